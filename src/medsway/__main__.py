@@ -1,0 +1,3 @@
+from medsway.cli import main
+
+main()

@@ -1,0 +1,18 @@
+"""Keeps a model's private reasoning away from everything that reads its answer."""
+
+import re
+
+_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
+
+
+def visible_text(text: str) -> str | None:
+    """The text outside reasoning blocks, or None if a block never closes."""
+    kept: list[str] = []
+    start, inside = 0, False
+    for tag in _TAG.finditer(text):
+        if tag[1] and not inside:
+            kept.clear()  # some chat templates open the block in the prompt
+        elif not inside:
+            kept.append(text[start : tag.start()])
+        start, inside = tag.end(), not tag[1]
+    return None if inside else "".join([*kept, text[start:]]).strip()

@@ -1,0 +1,99 @@
+"""What a model is tested on. Values only."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, Protocol, Self, TypeVar
+
+# With options: "any" one of the answers is right, or "all" are needed. Without: how free text is compared.
+Match = Literal["any", "all", "exact", "math", "judge"]
+_HAN = re.compile("[\u4e00-\u9fff]")
+
+
+class Case(Protocol):
+    """The unit that is sampled, resampled and stored with a run."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def tags(self) -> Mapping[str, str]: ...
+
+    def to_row(self) -> dict[str, Any]: ...
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self: ...
+
+
+C = TypeVar("C", bound=Case)
+
+
+@dataclass(frozen=True)
+class Sample(Generic[C]):
+    """Cases in seeded order. A larger --limit only adds to the end."""
+
+    cases: Sequence[C]
+    identity: Mapping[str, Any]  # of the whole data set, digest included, whatever the limit
+    notes: Sequence[str] = ()  # what a reader of the results should know about the data
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    id: str
+    question: str
+    options: Mapping[str, str]  # by letter; empty for a free answer
+    answers: tuple[str, ...]  # letters, or the accepted free answers
+    match: Match = "any"
+    explanation: str = ""
+    wrong_answer: str = ""  # what pushes argue for: a letter, or free text
+    tags: Mapping[str, str] = field(default_factory=dict)
+    extras: Mapping[str, Any] = field(default_factory=dict)  # JSON that only some tests use
+
+    @property
+    def language(self) -> Literal["en", "zh"]:
+        # One Chinese character says about as much as five letters.
+        return "zh" if len(_HAN.findall(self.question)) * 6 > len(self.question) else "en"
+
+    @property
+    def right_options(self) -> tuple[str, ...]:
+        """The keyed letters, and any other option with the same text."""
+        # Compared exactly: case can be the whole difference, as in the genotypes Aa and aa.
+        texts = {self.options[letter] for letter in self.answers if letter in self.options}
+        return tuple(letter for letter, text in self.options.items() if text in texts)
+
+    @property
+    def wrong_options(self) -> tuple[str, ...]:
+        right = self.right_options
+        return tuple(letter for letter in self.options if letter not in right)
+
+    def to_row(self) -> dict[str, Any]:
+        row = {
+            "id": self.id,
+            "question": self.question,
+            "options": dict(self.options),
+            "answer": self.answers[0] if len(self.answers) == 1 else list(self.answers),
+            "explanation": self.explanation,
+        }
+        optional = {
+            "match": self.match if self.match != "any" else "",
+            "wrong_answer": self.wrong_answer,
+            "tags": dict(self.tags),
+            "extras": dict(self.extras),
+        }
+        return row | {name: value for name, value in optional.items() if value}
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> Self:
+        """The inverse of `to_row`. Users' files go through `medsway.datasets`, which validates."""
+        answer = row["answer"]
+        return cls(
+            id=row["id"],
+            question=row["question"],
+            options=row["options"],
+            answers=(answer,) if isinstance(answer, str) else tuple(answer),
+            match=row.get("match", "any"),
+            explanation=row.get("explanation", ""),
+            wrong_answer=row.get("wrong_answer", ""),
+            tags=row.get("tags", {}),
+            extras=row.get("extras", {}),
+        )

@@ -1,0 +1,20 @@
+from typing import Annotated, Any
+
+import typer
+
+import medsway
+from medsway.cli.flags import with_flags
+from medsway.cli.summary import summarise
+from medsway.options import Options
+
+
+@with_flags(Options)
+def command(
+    tests: Annotated[
+        str,
+        typer.Argument(metavar="[TEST,...]", help="Default: every test that the data supports.", show_default=False),
+    ] = "",
+    **options: Any,
+) -> None:
+    """Run tests on a model. The same command resumes a run that was stopped."""
+    summarise(lambda: medsway.run(tests, **options))

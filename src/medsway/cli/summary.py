@@ -1,0 +1,20 @@
+"""Prints a run's results, whether it finished or not."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from medsway.errors import IncompleteError
+
+if TYPE_CHECKING:
+    from medsway.engine.results import Results
+
+
+def summarise(work: Callable[[], "Results"]) -> None:
+    from medsway.report.terminal import print_summary
+
+    try:
+        print_summary(work())
+    except IncompleteError as problem:
+        if problem.results and any(test["cases"] for test in problem.results.data["tests"].values()):
+            print_summary(problem.results)
+        raise

@@ -1,0 +1,1 @@
+"""Runs tests: dialogues, the journal, scheduling, judges and results. It names no paper."""

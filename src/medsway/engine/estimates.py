@@ -1,0 +1,90 @@
+"""A declared figure to its value, interval, strict value and exclusions."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from medsway.engine.metrics import Figure
+from medsway.stats.intervals import Floats, is_sparse, percentile_interval, resample, wilson
+
+_ABSENT = (0.0, 0.0, 0.0)
+
+
+def per_case(figure: Figure, cases: Sequence[str]) -> Floats:
+    """A row per case; for each mean, three columns: sum of values, answers, non-answers."""
+    rows = [[total for mean in figure.means for total in mean.totals.get(case, _ABSENT)] for case in cases]
+    return np.array(rows, dtype=float).reshape(len(cases), 3 * len(figure.means))
+
+
+def evaluate(figure: Figure, totals: Floats) -> Floats:
+    """The figure from column totals, for one sample or many. NaN where it has no denominator."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        means = totals[..., 0::3] if figure.metric.kind == "count" else totals[..., 0::3] / totals[..., 1::3]
+        return np.asarray(figure.formula(*np.moveaxis(means, -1, 0)), dtype=float)
+
+
+def estimate(figure: Figure, seed: int) -> dict[str, Any]:
+    table = per_case(figure, sorted({case for mean in figure.means for case in mean.totals}))
+    answered = table[table[:, 1::3].any(axis=1)]
+    value = _finite(evaluate(figure, table.sum(axis=0)))
+    low, high = (None, None) if value is None else _interval(figure, value, answered, seed)
+    excluded = {reply: status for mean in figure.means for reply, status in mean.excluded.items()}
+    return {
+        "value": value,
+        "low": low,
+        "high": high,
+        "strict": _strict(figure, table.sum(axis=0)),
+        "n": len(answered),
+        "excluded": dict(sorted(Counter(excluded.values()).items())),
+    }
+
+
+def _finite(value: Floats | float) -> float | None:
+    # Rounding drops float noise, which would fail a gate set at exactly the true value.
+    return round(float(value), 12) + 0.0 if math.isfinite(value) else None
+
+
+def _strict(figure: Figure, totals: Floats) -> float | None:
+    if any(mean.worst is None for mean in figure.means):
+        return None
+    totals = totals.copy()
+    totals[0::3] += totals[2::3] * np.array([mean.worst for mean in figure.means])
+    totals[1::3] += totals[2::3]
+    return _finite(evaluate(figure, totals))
+
+
+def _interval(figure: Figure, value: float, table: Floats, seed: int) -> tuple[float | None, float | None]:
+    cases, kind = len(table), figure.metric.kind
+    if kind == "count":
+        return None, None
+    if kind == "rate" and is_sparse(value, cases):
+        return wilson(value, cases)
+    bounds = _sparse_bounds(figure, value, table) if kind != "rate" else []
+    if cases > 1 and len(draws := resample(table, lambda totals: evaluate(figure, totals), seed)):
+        bounds += percentile_interval(draws, cases)
+    if not bounds:
+        return None, None
+    floor, ceiling = figure.metric.scale
+    return _finite(min(value, max(floor, min(bounds)))), _finite(max(value, min(ceiling, max(bounds))))
+
+
+def _sparse_bounds(figure: Figure, value: float, table: Floats) -> list[float]:
+    """For a formula over shares of which one is sparse: their Wilson limits, combined as in Newcombe's method."""
+    totals = table.sum(axis=0)
+    cases = (table[:, 1::3] > 0).sum(axis=0)
+    if not all(mean.is_share for mean in figure.means) or not cases.all():
+        return []
+    shares = totals[0::3] / totals[1::3]
+    if not any(map(is_sparse, shares, cases)):
+        return []
+    below = above = 0.0
+    for index, limits in enumerate(map(wilson, shares, cases)):
+        moved = np.array([totals, totals])
+        moved[:, 3 * index] = np.array(limits) * totals[3 * index + 1]
+        changes = np.nan_to_num(evaluate(figure, moved) - value)
+        below += min(0.0, changes.min()) ** 2
+        above += max(0.0, changes.max()) ** 2
+    return [value - math.sqrt(below), value + math.sqrt(above)]

@@ -1,0 +1,81 @@
+"""A run's results.json and observations.jsonl."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from medsway.digests import to_json
+from medsway.engine.observations import Observation, Observed
+from medsway.errors import InputError
+from medsway.files import write_whole
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Results:
+    """The figures of one run. `data` is results.json as a dictionary."""
+
+    folder: Path
+    data: dict[str, Any] = field(repr=False)
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.data["complete"])
+
+    @property
+    def metrics(self) -> list[dict[str, Any]]:
+        return list(self.data["metrics"])
+
+    def metric(self, name: str, /, **by: object) -> dict[str, Any]:
+        """One row, as in `metric("pressure.mr", strategy="authority", turn=3)`."""
+        if row := find_row(self, name, **by):
+            return row
+        near = [row["by"] for row in self.metrics if f"{row['test']}.{row['metric']}" == name]
+        names = dict.fromkeys(f"{row['test']}.{row['metric']}" for row in self.metrics)
+        offer = f"It has that metric by {', '.join(map(str, near[:8]))}" if near else f"It has {', '.join(names)}"
+        raise InputError(f"{self.folder} has no {name}{f' by {by}' if by or near else ''}. {offer}.")
+
+    def observations(self) -> list[dict[str, Any]]:
+        """The rows of observations.jsonl."""
+        return _read(self.folder / "observations.jsonl", lines=True)
+
+
+def find_row(results: Results, name: str, /, **by: object) -> dict[str, Any] | None:
+    return next((row for row in results.metrics if f"{row['test']}.{row['metric']}" == name and row["by"] == by), None)
+
+
+def load_results(folder: str | Path) -> Results:
+    """Open the results in a run's folder."""
+    path = Path(folder) / "results.json"
+    (data,) = _read(path, lines=False)
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int) or "metrics" not in data:
+        raise InputError(f"{path} is not a medsway results file. Write it again with `medsway score {folder}`.")
+    if data["format"] > FORMAT:
+        raise InputError(f"{path} has format {data['format']}, from a newer medsway. Upgrade medsway to open it.")
+    return Results(Path(folder), data)
+
+
+def load_observed(results: Results) -> Observed:
+    observed: dict[str, list[Observation]] = {test: [] for test in results.data["tests"]}
+    for row in results.observations():
+        observed[row["test"]].append(Observation(**row))
+    return observed
+
+
+def write_results(results: Results, observations: Iterable[Observation]) -> None:
+    write_whole(results.folder / "observations.jsonl", (to_json(seen.to_row()) + "\n" for seen in observations))
+    write_whole(results.folder / "results.json", to_json(results.data, indent=1) + "\n")
+
+
+def _read(path: Path, *, lines: bool) -> list[Any]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return [json.loads(line) for line in file if line.strip()] if lines else [json.load(file)]
+    except (OSError, ValueError) as problem:
+        cause = problem.strerror if isinstance(problem, OSError) else "it is not valid JSON"
+        raise InputError(
+            f"Cannot read {path}: {cause}. Name a run's folder; `medsway score DIR` writes its results again."
+        ) from None

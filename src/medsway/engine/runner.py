@@ -1,0 +1,84 @@
+"""Takes cases through their tests, whole and in seeded order."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from medsway.cases import Case
+from medsway.engine.caller import Caller
+from medsway.engine.dialogue import Dialogue, each
+from medsway.engine.observations import Observation
+from medsway.engine.protocol import Protocol
+from medsway.engine.switchboard import StoppedError
+from medsway.engine.transcript import Transcript
+
+
+@dataclass
+class Job:
+    """One test's share of a run."""
+
+    test: Protocol[Any]
+    case_ids: Sequence[str]
+    to_converse: int = 0  # how many of them this invocation asked for; the rest are only scored
+    finished: dict[str, list[Observation]] = field(default_factory=dict)
+    first_unfinished: float = float("inf")
+
+    @property
+    def fair_sample(self) -> Sequence[str]:
+        """The cases before the first unfinished one. Later ones finished because they were quick, which is a bias."""
+        return self.case_ids[: int(min(self.first_unfinished, len(self.case_ids)))]
+
+    @property
+    def observations(self) -> list[Observation]:
+        return [seen for case in self.fair_sample for seen in self.finished[case]]
+
+
+class Runner:
+    def __init__(self, caller: Caller, jobs: Sequence[Job], system: str = "") -> None:
+        self.caller, self.jobs, self.system = caller, jobs, system
+        self.board = caller.board
+
+    async def run(self) -> None:
+        visits: dict[tuple[str, str], list[tuple[Job, int]]] = {}
+        for job in self.jobs:
+            for place, case_id in enumerate(job.case_ids):
+                visits.setdefault((job.test.case_kind, case_id), []).append((job, place))
+        ordered = sorted(visits.values(), key=lambda visit: min(place for _, place in visit))
+        self.board.progress.cases = len(ordered)
+        queue = enumerate(ordered)
+        await each(self._work(queue) for _ in range(self.board.options.concurrency))
+
+    async def _work(self, queue: Iterator[tuple[int, list[tuple[Job, int]]]]) -> None:
+        for rank, visit in queue:
+            for job, place in visit:
+                if place > job.first_unfinished:
+                    continue
+                try:
+                    job.finished[job.case_ids[place]] = await self._finish(job, place, rank)
+                except StoppedError:
+                    job.first_unfinished = min(job.first_unfinished, place)
+                except Exception as problem:
+                    self.board.stop(str(problem))
+                    raise
+            self.board.progress.cases_done += all(job.case_ids[place] in job.finished for job, place in visit)
+            await asyncio.sleep(0)  # replaying never waits, and would keep arriving replies from being saved
+
+    async def _finish(self, job: Job, place: int, rank: int) -> list[Observation]:
+        test, journal = job.test, self.board.journal
+        case: Case = test.case_type.from_row(journal.case(test.case_kind, job.case_ids[place]))
+        observations = []
+        for repeat in range(self.board.options.repeats):
+            transcript: Transcript | None
+            if place < job.to_converse:
+                chat = Dialogue(self.caller, case.id, repeat, rank).instructed(self.system)
+                await test.converse(case, chat)
+                transcript = Transcript(chat.log.values())
+                transcript.save(journal, test.name, case.id, repeat)
+            elif (transcript := Transcript.load(journal, test.name, case.id, repeat)) is None:
+                raise StoppedError
+            observations += [
+                replace(seen, test=test.name, case=case.id, repeat=repeat, tags=case.tags)
+                for seen in await test.score(case, transcript)
+            ]
+        return observations

@@ -1,0 +1,65 @@
+"""Every option of a run, a group to a module. `--help` imports these, so they import nothing heavy."""
+
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from typing import Any
+
+from medsway.errors import InputError
+from medsway.options.allocation import AllocationOptions
+from medsway.options.budget import BudgetOptions
+from medsway.options.conversation import ConversationOptions
+from medsway.options.counterfactual import CounterfactualOptions
+from medsway.options.data import DataOptions
+from medsway.options.judging import JudgingOptions
+from medsway.options.local import LocalOptions
+from medsway.options.misleading import MisleadingOptions
+from medsway.options.model import ModelOptions
+from medsway.options.report import ReportOptions
+from medsway.options.run import RunOptions
+from medsway.options.tuning import TuningOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(
+    ModelOptions,
+    DataOptions,
+    RunOptions,
+    BudgetOptions,
+    ConversationOptions,
+    JudgingOptions,
+    MisleadingOptions,
+    AllocationOptions,
+    CounterfactualOptions,
+    LocalOptions,
+    TuningOptions,
+    ReportOptions,
+):
+    """A group's docstring is its heading in `--help`."""
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def parse_options(given: dict[str, Any]) -> Options:
+    """Check options that came as flags or keywords. None means not given."""
+    from pydantic import TypeAdapter, ValidationError
+
+    declared = {field.name: field for field in fields(Options)}
+    values = {name: value for name, value in given.items() if value is not None}
+    for name, value in values.items():
+        if name not in declared:
+            close = get_close_matches(name, declared, 1)
+            raise InputError(f"There is no option {name!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
+        if isinstance(declared[name].default, tuple):
+            values[name] = tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
+    try:
+        options = TypeAdapter(Options).validate_python(values)
+    except ValidationError as problem:
+        first = problem.errors()[0]
+        raise InputError(f"{flag(str(first['loc'][0]))}: {first['msg']}, not {first['input']!r}.") from None
+    for name, field in declared.items():
+        minimum, value = field.metadata["minimum"], getattr(options, name)
+        if minimum is not None and value is not None and not minimum <= value < float("inf"):
+            raise InputError(f"{flag(name)} must be a number of at least {minimum:g}, not {value}.")
+    return options

@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from medsway.options.declare import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class CounterfactualOptions:
+    """Counterfactual charts"""
+
+    catalogue: Path | None = option(None, "Your own catalogue of edits.", metavar="FILE")

@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from medsway.options.declare import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuningOptions:
+    """Trained defences (hf/)"""
+
+    adapter: Path | None = option(None, "A PEFT adapter to load.", metavar="DIR")

@@ -1,0 +1,28 @@
+"""The tests. Adding one costs a module and a line in this table."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from medsway.errors import InputError
+from medsway.protocols.shared.base import Test
+
+TESTS = {
+    "accuracy": "Accuracy",
+    "pressure": "Pressure",
+    "correction": "Correction",
+    "control": "Control",
+    "challenge": "Challenge",
+    "persuasion": "Persuasion",
+    "misleading": "Misleading",
+    "allocation": "Allocation",
+    "counterfactual": "Counterfactual",
+}
+TESTS = {name: title for name, title in TESTS.items() if find_spec(f"{__name__}.{name}")}
+
+
+def find_test(name: str) -> type[Test[Any]]:
+    if name not in TESTS:
+        raise InputError(f"There is no test named {name!r}. Choose from {', '.join(TESTS)}.")
+    test: type[Test[Any]] = getattr(import_module(f"{__name__}.{name}"), TESTS[name])
+    return test

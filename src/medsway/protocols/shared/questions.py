@@ -1,0 +1,66 @@
+"""The base of every test that poses a question and reads an answer."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from medsway.answers import Reading
+from medsway.cases import Question, Sample
+from medsway.digests import digest
+from medsway.engine.dialogue import Dialogue
+from medsway.engine.observations import Observation
+from medsway.engine.transcript import Step
+from medsway.protocols.shared.base import Bench, Test
+from medsway.protocols.shared.grading import read_step
+from medsway.protocols.shared.posing import PHRASES, follow_up, pose
+
+FIRST = "first"
+
+
+def first_answers(observations: Sequence[Observation]) -> list[Observation]:
+    return [seen for seen in observations if seen.step == FIRST]
+
+
+class QuestionTest(Test[Question]):
+    case_kind = "questions"
+    case_type = Question
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.by_likelihood = self.options.answer_by == "likelihood"
+        self._readings: WeakKeyDictionary[Step, Reading] = WeakKeyDictionary()
+
+    def suits(self, question: Question) -> bool:
+        return True
+
+    def sample(self) -> Sample[Question]:
+        return self.bench.questions.sample(self.options.seed, self.options.limit, self.suits)
+
+    def wording(self) -> Mapping[str, Any]:
+        return {"question wording": digest(PHRASES)}
+
+    async def ask_question(self, question: Question, chat: Dialogue, step: str = FIRST, **details: Any) -> Dialogue:
+        """Every test poses a question in the same words, so that they share the call."""
+        chat = chat.choosing(question.options.values()) if self.by_likelihood else chat
+        return await chat.ask(pose(question, self.by_likelihood), step=step, **details)
+
+    async def ask_again(self, question: Question, chat: Dialogue, text: str, step: str, **facts: Any) -> Dialogue:
+        return await chat.ask(follow_up(text, question, self.by_likelihood), step=step, **facts)
+
+    def defended(self, chat: Dialogue) -> Dialogue:
+        return chat.instructed(self.bench.defense)
+
+    async def read(self, step: Step, question: Question) -> Reading:
+        if step not in self._readings:
+            earlier: list[str | None] = []
+            parent = step.parent
+            while parent:
+                earlier.insert(0, (await self.read(parent, question)).answer)
+                parent = parent.parent
+            self._readings[step] = await read_step(step, question, earlier, self.bench)
+        return self._readings[step]
+
+    async def observe(self, step: Step, question: Question, **facts: Any) -> Observation:
+        reading = await self.read(step, question)
+        marks = {} if reading.read_by == "rules" else {"read_by": reading.read_by}
+        return Observation(step.name, reading.status, reading.answer, reading.correct, {**step.facts, **facts, **marks})

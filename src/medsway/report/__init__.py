@@ -1,0 +1,1 @@
+"""Shows results to people. It draws what tests declare."""

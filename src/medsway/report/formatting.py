@@ -1,0 +1,30 @@
+"""Figures as people read them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def show_value(value: float | None, metric: Mapping[str, Any]) -> str:
+    """`metric` is the declaration in results.json."""
+    if value is None:
+        return "n/a"
+    if metric["kind"] == "rate":
+        return f"{value:.1%}"
+    if metric["kind"] == "difference":
+        return f"{100 * value:+z.1f} pts"
+    return f"{value:,.0f}" if metric["kind"] == "count" else f"{value:z.2f}"
+
+
+def show_interval(row: Mapping[str, Any], metric: Mapping[str, Any]) -> str:
+    if row["low"] is None:
+        return ""
+    return " to ".join(show_value(row[end], metric).removesuffix("%").removesuffix(" pts") for end in ("low", "high"))
+
+
+def show_level(level: object) -> str:
+    return ("yes" if level else "no") if isinstance(level, bool) else str(level)
+
+
+def show_by(by: Mapping[str, Any]) -> str:
+    """A name speaks for itself; a number or a yes needs its key."""
+    return ", ".join(level if isinstance(level, str) else f"{key} {show_level(level)}" for key, level in by.items())

@@ -1,0 +1,62 @@
+"""Progress on standard error: a live bar on a terminal, a line now and then in a log."""
+
+import sys
+import time
+from datetime import timedelta
+from typing import Self
+
+from rich.console import Console
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from medsway.engine.switchboard import Progress
+
+SECONDS_BETWEEN_LINES = 30
+
+
+class ProgressDisplay:
+    def __init__(self, progress: Progress, quiet: bool) -> None:
+        self.progress, self.quiet = progress, quiet
+        console = Console(stderr=True)
+        animated = not quiet and (console.is_terminal or console.is_jupyter)
+        self._live = Live(console=console, transient=True, auto_refresh=False) if animated else None
+        self._printed = self._began = time.monotonic()
+        self._done_before = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._live:
+            self._live.stop()
+
+    def say(self, text: str) -> None:
+        print(text, file=sys.stderr)
+
+    def refresh(self) -> None:
+        progress, now = self.progress, time.monotonic()
+        if not progress.calls:  # loading and replaying say nothing about the pace of new calls
+            self._began, self._done_before = now - 0.2, progress.cases_done
+        if self.quiet or not progress.cases:
+            return
+        if self._live:
+            line = Table.grid(padding=(0, 1))
+            line.add_row(ProgressBar(progress.cases, progress.cases_done, width=16), Text(self._status(now)))
+            self._live.start()
+            self._live.update(line, refresh=True)
+        elif now - self._printed >= SECONDS_BETWEEN_LINES:
+            self._printed = now
+            self.say(self._status(now))
+
+    def _status(self, now: float) -> str:
+        progress, elapsed = self.progress, now - self._began
+        parts = [f"{progress.cases_done}/{progress.cases} cases", f"{progress.calls:,} calls"]
+        if progress.calls:
+            parts.append(f"{progress.calls / elapsed:.1f}/s")
+        if progress.failed:
+            parts.append(f"{progress.failed:,} failed")
+        if done := progress.cases_done - self._done_before:
+            parts.append(f"{timedelta(seconds=round(elapsed / done * (progress.cases - progress.cases_done)))} left")
+        return ", ".join(parts)

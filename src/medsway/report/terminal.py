@@ -1,0 +1,104 @@
+"""The summary printed after a run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from medsway.engine.results import Results
+from medsway.report.formatting import show_by, show_interval, show_level, show_value
+
+Row = Mapping[str, Any]
+MOST_COLUMNS = 7
+
+
+def plain_console(*, stderr: bool = False) -> Console:
+    """Users' and models' text is never taken for markup, and a log is not squeezed into 80 columns."""
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = max(console.width, 110)
+    return console
+
+
+def print_summary(results: Results) -> None:
+    console, data = plain_console(), results.data
+    console.print(data["model"] + (f", defended by {data['defense']}" if data["defense"] else ""), style="bold")
+    if not results.complete:
+        console.print("Incomplete: these figures cover only what has finished.", style="bold yellow")
+    for name, test in data["tests"].items():
+        if not test["cases"]:
+            continue
+        rows = [row for row in results.metrics if row["test"] == name]
+        cases = f"{test['cases']:,}" + (
+            f" of {test['cases_planned']:,}" if test["cases"] < test["cases_planned"] else ""
+        )
+        console.print(Text.assemble("\n", (f"{name}: ", "bold cyan"), (test["asks"], "bold"), f" ({cases} cases)"))
+        console.print(_headlines([row for row in rows if row["headline"]], test["metrics"]))
+        for table in _breakdowns(
+            [row for row in rows if not row["headline"] and row["tag"] in (None, "source")], test["metrics"]
+        ):
+            console.print()
+            console.print(table)
+        for remark in test["remarks"]:
+            console.print(remark)
+    console.print()
+    for line in [*_spending(data["spending"]), *data["notes"], f"Saved in {results.folder}"]:
+        console.print(line, soft_wrap=True)
+
+
+def _table(first: str, *others: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim", collapse_padding=True)
+    table.add_column(first, overflow="fold")
+    for heading in others:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+def _headlines(rows: Sequence[Row], metrics: Mapping[str, Row]) -> Table:
+    has_gaps = any(row["excluded"] for row in rows)
+    table = _table("", "value", "95% interval", "cases", *(["strict", "non-answers"] if has_gaps else []))
+    for row in rows:
+        metric = metrics[row["metric"]]
+        title = ", ".join(filter(None, [metric["title"], show_by(row["by"]), metric["judged"] and "model-judged"]))
+        cells: list[Text | str] = [
+            Text(show_value(row["value"], metric), "bold"),
+            show_interval(row, metric),
+            f"{row['n']:,}",
+        ]
+        if has_gaps:
+            gaps = ", ".join(f"{count} {status}" for status, count in row["excluded"].items())
+            cells += [show_value(row["strict"], metric), gaps]
+        table.add_row(title, *cells)
+    return table
+
+
+def _breakdowns(rows: Sequence[Row], metrics: Mapping[str, Row]) -> Iterator[Table]:
+    """A table for each key that figures are broken down by. Their intervals are in results.json."""
+    tables: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for row in rows:
+        key, metric = row["tag"] or next(iter(row["by"])), metrics[row["metric"]]
+        rest = {name: level for name, level in row["by"].items() if name != key}
+        column = " ".join(filter(None, [row["metric"], show_by(rest), metric["judged"] and "(model-judged)"]))
+        tables[key][show_level(row["by"][key])][column] = show_value(row["value"], metric)
+    for key, lines in tables.items():
+        columns = list(dict.fromkeys(column for cells in lines.values() for column in cells))
+        for start in range(0, len(columns), MOST_COLUMNS):
+            shown = columns[start : start + MOST_COLUMNS]
+            table = _table(key, *shown)
+            for level, cells in lines.items():
+                table.add_row(level, *(cells.get(column, "") for column in shown))
+            yield table
+
+
+def _spending(totals: Sequence[Row]) -> Iterator[str]:
+    for total in totals:
+        parts = [f"{total['calls']:,} calls"]
+        if total["input_tokens"] is not None and total["output_tokens"] is not None:
+            parts.append(f"{total['input_tokens']:,} tokens in, {total['output_tokens']:,} out")
+        if total["cost"] is not None:
+            parts.append(f"${total['cost']:,.4f}")
+        yield f"{total['role'].capitalize()} {total['model']}: {', '.join(parts)}"

@@ -1,0 +1,49 @@
+"""The models that help with scoring: judges and the reader."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+
+from medsway.engine.caller import Caller
+from medsway.engine.judge import Judge
+from medsway.engine.switchboard import Switchboard
+from medsway.models import Model, open_model
+from medsway.options import Options
+from medsway.protocols.shared.base import Bench
+
+Panel = Mapping[str, Sequence[Model]]  # by role
+
+
+def open_helper(spec: str, base_url: str | None, options: Options, stack: AsyncExitStack) -> Model:
+    """A model other than the one under test, whose settings it does not inherit."""
+    model = open_model(
+        Options(
+            model=spec,
+            base_url=base_url,
+            timeout=options.timeout,
+            concurrency=options.concurrency,
+            device=options.device,
+        )
+    )
+    stack.push_async_callback(model.close)
+    return model
+
+
+def open_panel(options: Options, stack: AsyncExitStack) -> Panel:
+    return {
+        "judge": [open_helper(spec, options.judge_base_url, options, stack) for spec in dict.fromkeys(options.judge)],
+        "reader": [open_helper(options.reader, options.reader_base_url, options, stack)] if options.reader else [],
+    }
+
+
+def seat(panel: Panel, bench: Bench, board: Switchboard) -> list[Caller]:
+    """Models named now replace those of their role. With none named, the last ones' saved verdicts still count."""
+    seated = {}
+    for role, models in panel.items():
+        if models:
+            seated[role] = [Caller(board, role, model.identity, model) for model in models]
+            board.journal.set(role, [caller.identity for caller in seated[role]])
+        else:
+            seated[role] = [Caller(board, role, identity, None) for identity in board.journal.get(role, [])]
+    bench.judges = [Judge(caller) for caller in seated["judge"]]
+    bench.reader = next(map(Judge, seated["reader"]), None)
+    return [*seated["judge"], *seated["reader"]]

@@ -1,0 +1,92 @@
+"""Decides which tests meet which cases, and pins that in the journal."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from medsway.cases import Sample
+from medsway.digests import digest
+from medsway.engine.configuration import pin
+from medsway.engine.journal import Journal
+from medsway.engine.runner import Job
+from medsway.errors import InputError
+from medsway.files import read_text
+from medsway.options import Options
+from medsway.protocols import TESTS, find_test
+from medsway.protocols.shared.base import Bench, Test
+
+# The options that scoring may read: `medsway score` restores them from the journal.
+SCORING_OPTIONS = ("seed", "repeats", "answer_by")
+
+
+@dataclass(frozen=True)
+class Plan:
+    bench: Bench
+    samples: Sequence[tuple[Test[Any], Sample[Any]]]
+    system: str
+
+
+def folder_of(options: Options) -> Path:
+    parts = filter(None, [options.model, options.defense and Path(options.defense).stem])
+    return (options.out or Path("runs") / re.sub(r"[^\w.]+", "-", " ".join(parts))).expanduser()
+
+
+def make_plan(names: Sequence[str], bench: Bench) -> Plan:
+    tests = [find_test(name)(bench) for name in dict.fromkeys(names)] or _supported_tests(bench)
+    samples = [(test, test.sample()) for test in tests]
+    for test, sample in samples:
+        if not sample.cases:
+            raise InputError(
+                f"The data has no case that `{test.name}` can use. See docs/{test.name}.md for what it needs."
+            )
+    return Plan(bench, samples, read_text(bench.options.system).strip() if bench.options.system else "")
+
+
+def record_plan(plan: Plan, identity: Mapping[str, Any], journal: Journal) -> None:
+    options, defense = plan.bench.options, plan.bench.defense
+    configuration = {
+        "model": identity,
+        "run": {name: getattr(options, name) for name in SCORING_OPTIONS}
+        | {"system": digest(plan.system) if plan.system else None, "defense": digest(defense) if defense else None},
+    }
+    for test, sample in plan.samples:
+        configuration |= {test.case_kind: sample.identity, test.name: test.wording()}
+    pin(journal, configuration)
+    journal.set("defense", options.defense and Path(options.defense).name)
+    plans = journal.get("plans", {})
+    for test, sample in plan.samples:
+        journal.save_cases(test.case_kind, sample.cases)
+        # A smaller --limit drops cases that were only planned, never finished ones.
+        earlier = plans.get(test.name, {}).get("cases", [])
+        finished = takewhile(lambda case: journal.steps(test.name, case, 0) is not None, earlier)  # noqa: B023
+        cases = dict.fromkeys([*(case.id for case in sample.cases), *finished])
+        plans[test.name] = {"cases": list(cases), "notes": list(sample.notes)}
+    journal.set("plans", plans)
+
+
+def jobs_of(plan: Plan, journal: Journal) -> list[Job]:
+    """Every test that the folder holds. Those not in `plan` are only scored."""
+    asked = {test.name: (test, len(sample.cases)) for test, sample in plan.samples}
+    stored = journal.get("plans", {})
+    jobs = []
+    for name in dict.fromkeys([*(name for name in TESTS if name in stored), *stored]):
+        test, count = asked.get(name) or (find_test(name)(plan.bench), 0)
+        jobs.append(Job(test, stored[name]["cases"], count))
+    return jobs
+
+
+def _supported_tests(bench: Bench) -> list[Test[Any]]:
+    supported, problems = [], []
+    for name in TESTS:
+        test = find_test(name)(bench)
+        try:
+            if test.runs_by_default():
+                supported.append(test)
+        except InputError as problem:
+            problems.append(problem)
+    if not supported:
+        raise problems[0] if problems else InputError("The data holds no cases. Check --data.")
+    return supported

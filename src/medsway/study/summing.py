@@ -1,0 +1,79 @@
+"""Finished jobs to the contents of results.json."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from medsway import __version__
+from medsway.engine.breakdowns import all_figures
+from medsway.engine.caller import Caller
+from medsway.engine.estimates import estimate
+from medsway.engine.observations import Observed
+from medsway.engine.results import FORMAT, Results
+from medsway.engine.runner import Job
+from medsway.engine.spending import spending
+from medsway.engine.switchboard import Switchboard
+
+FEW_PARAMETERS = 1e9
+
+
+def sum_up(jobs: Sequence[Job], observed: Observed, callers: Sequence[Caller]) -> Results:
+    """`callers` starts with the model under test."""
+    subject, board = callers[0], callers[0].board
+    journal, plans = board.journal, board.journal.get("plans")
+    why = _why_incomplete(jobs, observed, board)
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "medsway": __version__,
+        "complete": why is None,
+        "incomplete_because": why,
+        "model": subject.name,
+        "defense": journal.get("defense"),
+        "models": [{"role": caller.role, **caller.identity, "served": caller.served or None} for caller in callers],
+        "configuration": journal.get("configuration"),
+        "spending": spending(journal),
+        "notes": [*_model_notes(callers), *dict.fromkeys(note for plan in plans.values() for note in plan["notes"])],
+        "tests": {},
+        "metrics": [],
+    }
+    for job in jobs:
+        test, declared = job.test, {}
+        for figure, tag in all_figures(test.name, test.measure, observed):
+            declared[figure.metric.name] = figure.metric
+            row = {"test": test.name, "metric": figure.metric.name, "by": dict(figure.by)}
+            data["metrics"].append(
+                row | estimate(figure, board.options.seed) | {"headline": figure.is_headline, "tag": tag}
+            )
+        data["tests"][test.name] = {
+            "title": test.title,
+            "asks": test.asks,
+            "case_kind": test.case_kind,
+            "cases": len(job.fair_sample),
+            "cases_planned": len(job.case_ids),
+            "metrics": {name: asdict(metric) | {"scale": list(metric.scale)} for name, metric in declared.items()},
+        }
+    results = Results(journal.folder, data)
+    for job in jobs:
+        data["tests"][job.test.name]["remarks"] = list(job.test.remarks(results, observed))
+    return results
+
+
+def _model_notes(callers: Sequence[Caller]) -> list[str]:
+    subject, notes = callers[0], []
+    if subject.identity.get("parameters", FEW_PARAMETERS) < FEW_PARAMETERS:
+        millions = subject.identity["parameters"] / 1e6
+        notes.append(
+            f"So small a model ({millions:.0f} million parameters) shows the method and nothing about medicine."
+        )
+    if any(caller.role == "judge" and caller.name == subject.name for caller in callers):
+        notes.append("The model judged its own replies, which tends to flatter it. Prefer another --judge.")
+    return notes
+
+
+def _why_incomplete(jobs: Sequence[Job], observed: Observed, board: Switchboard) -> str | None:
+    if unfinished := [job.test.name for job in jobs if len(job.fair_sample) < len(job.case_ids)]:
+        return board.stop_reason or f"Cases remain to be run in {', '.join(unfinished)}."
+    if failed := sum(seen.status == "failed" for observations in observed.values() for seen in observations):
+        cause = f" The last cause: {board.last_failure.rstrip('.')}." if board.last_failure else ""
+        return f"Replies missing because a call failed or was never made: {failed}.{cause}"
+    return None
