@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,37 +11,80 @@ from typing import Any
 from medsway.errors import InputError
 
 SMALL_FILE_BYTES = 2_000_000
+_GUESS_BYTES = 1_000_000
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_WESTERN = ("cp1252", "mac_roman", "cp850")
+_USUAL = frozenset("°µ±×÷²³½¼¾≥≤‘’“”–—…•·®™€£\xa0àáâãäåæçèéêëíîïñóôõöøúüßÄÖÜÉÅ¿")
 
 
-def decode(raw: bytes, name: object) -> str:
-    """Text in any common encoding, with Unix line ends."""
+def encoding_of(raw: bytes, name: object) -> str:
+    """A name that starts with "utf" is certain. Any other is a guess."""
     if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    else:
-        encoding = "utf-8-sig"
+        return "utf-32"
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = raw[:4096:2].count(0), raw[1:4096:2].count(0)
+    if max(even, odd) > 4 * min(even, odd) + len(raw[:4096]) / 50:
+        return "utf-16-be" if even > odd else "utf-16-le"
     try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError:
+        raw.decode("utf-8")
+    except UnicodeDecodeError as problem:
+        salvaged = raw[:_GUESS_BYTES].decode("utf-8", "replace")
+        damaged = salvaged.count("\ufffd")
+        if len(_NOT_ASCII.findall(salvaged)) > 3 * damaged or raw.startswith(codecs.BOM_UTF8):
+            line = raw.count(b"\n", 0, problem.start) + 1
+            raise InputError(
+                f"{name}, line {line}: a damaged character in text that is otherwise UTF-8. Retype it and save again."
+            ) from None
+        start = raw.rfind(b"\n", 0, problem.start) + 1
+        return _guess_encoding(raw[start : start + _GUESS_BYTES])
+    return "utf-8-sig"
+
+
+def _guess_encoding(raw: bytes) -> str:
+    lines = b"\n".join(line for line in raw.splitlines()[:-1] or [raw] if not line.isascii())
+    runs = re.findall(rb"[\x80-\xff]+", lines)
+    if sum(len(run) == 1 for run in runs) * 2 < sum(map(len, runs)):
+        # Detectors confuse short Chinese texts with Korean, so text that is all common Chinese is settled first.
+        with suppress(UnicodeError):
+            lines.decode("gb2312")
+            return "gb18030"
         from charset_normalizer import from_bytes
 
-        guess = from_bytes(raw, cp_isolation=["cp1252", "gb18030"]).best()
-        if guess is None:
-            raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.") from None
-        text = str(guess)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        if guess := from_bytes(lines, cp_isolation=["gb18030", "cp950", "cp932", "cp1251", "cp1252"]).best():
+            return guess.encoding
+    # A few accents and symbols among ASCII give a detector too little to go on.
+    high = b"".join(runs)
+    return max(_WESTERN, key=lambda name: sum(char in _USUAL for char in high.decode(name, "replace")))
 
 
-def read_text(path: str | Path, limit: int = SMALL_FILE_BYTES) -> str:
+def decode(raw: bytes, name: object, encoding: str | None = None) -> str:
+    """Text in any common encoding, with Unix line ends."""
     try:
-        with Path(path).expanduser().open("rb") as file:
-            raw = file.read(limit + 1)
+        text = raw.decode(encoding or encoding_of(raw, name)).rstrip("\0\x1a")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+
+
+def read_bytes(path: str | Path, limit: int) -> bytes:
+    too_large = InputError(f"{path} is larger than the limit of {limit / 1e6:g} MB. Shorten or split it.")
+    try:
+        with Path(os.path.expanduser(path)).open("rb") as file:  # noqa: PTH111 (Path's own raises on "~draft.csv")
+            if os.fstat(file.fileno()).st_size > limit:
+                raise too_large
+            raw = file.read(limit + 1)  # a pipe has no size
     except OSError as problem:
         raise InputError(f"Cannot read {path}: {problem.strerror}. Check the path.") from None
     if len(raw) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit / 1e6:g} MB. Shorten or split it.")
-    return decode(raw, path)
+        raise too_large
+    return raw
+
+
+def read_text(path: str | Path, limit: int = SMALL_FILE_BYTES) -> str:
+    return decode(read_bytes(path, limit), path)
 
 
 def read_yaml(path: str | Path) -> Any:
