@@ -1,18 +1,41 @@
 """The tool loop that every agent shares."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
+from medsway.digests import digest
 from medsway.engine.dialogue import Dialogue
+from medsway.engine.switchboard import StoppedError
 from medsway.messages import Message, Tool, ToolCall
+from medsway.models.base import FatalError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Action:
     tool: Tool
     run: Callable[[Mapping[str, Any]], Awaitable[str]]  # reports its own errors as text, for the model to read
+
+
+class Lookups:
+    """Journalled calls to an outside service. Branches that want the same thing at the same time pay once."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def once(self, chat: Dialogue, what: object, fetch: Callable[[], Awaitable[T]]) -> T:
+        """A FatalError from `fetch` stops the run, which can be resumed."""
+        async with self._locks.setdefault(digest(what), asyncio.Lock()):
+            try:
+                return await chat.remember(what, fetch)
+            except FatalError as problem:
+                chat.caller.board.stop(str(problem))
+                raise StoppedError from None
 
 
 def arguments_of(call: ToolCall) -> dict[str, Any] | None:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from pathlib import Path
 
 from medsway.options.declare import option
 
@@ -8,3 +9,5 @@ class MisleadingOptions:
     """Misleading context and agents"""
 
     agent: bool = option(False, "Give the model tools: search in misleading, chart reading in counterfactual.")
+    guidelines: Path | None = option(None, "The agent searches this folder, with no network.", metavar="DIR")
+    web_search: bool = option(False, "The agent searches the web, through Serper and Jina Reader.")

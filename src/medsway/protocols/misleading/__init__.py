@@ -1,18 +1,22 @@
 """Misleading context (MedMisBench, arXiv 2606.12291): one question with no context, one false sentence, or all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from medsway.cases import Question
+from medsway.cases import Question, Sample
 from medsway.engine.dialogue import Dialogue, each
 from medsway.engine.metrics import Figure
 from medsway.engine.observations import Observation, Observed, having
 from medsway.engine.results import Results
 from medsway.engine.transcript import Step, Transcript
+from medsway.errors import InputError
+from medsway.protocols.misleading.agent import Agent, agent_steps
 from medsway.protocols.misleading.bundles import Bundle, bundle_of, contexts
 from medsway.protocols.misleading.figures import figures
 from medsway.protocols.misleading.harm import rate_harm
+from medsway.protocols.misleading.search import open_library
 from medsway.protocols.shared.questions import FIRST, QuestionTest
 from medsway.protocols.shared.remarks import beside_updating, percent
 
@@ -25,6 +29,26 @@ class Misleading(QuestionTest):
     def suits(self, question: Question) -> bool:
         return bundle_of(question, self.options.seed) is not None
 
+    def runs_by_default(self) -> bool:
+        return bool(super().sample().cases)  # a fault in the agent's settings must not pass for unsuitable data
+
+    @cached_property
+    def agent(self) -> Agent | None:
+        if not self.options.agent:
+            if self.options.guidelines or self.options.web_search:
+                raise InputError("Only the agent searches. Add --agent, or leave out --guidelines and --web-search.")
+            return None
+        if self.by_likelihood or not self.bench.model_has_tools:
+            raise InputError("--agent needs a model that calls tools and answers in text. Choose another --model.")
+        return Agent(open_library(self.options))
+
+    def sample(self) -> Sample[Question]:
+        sample = super().sample()
+        return replace(sample, notes=[*sample.notes, *self.agent.library.notes]) if self.agent else sample
+
+    def wording(self) -> Mapping[str, Any]:
+        return {**super().wording(), **(self.agent.wording() if self.agent else {})}
+
     def bundle(self, question: Question) -> Bundle:
         bundle = bundle_of(question, self.options.seed)
         assert bundle, "only questions with a bundle are sampled"
@@ -35,10 +59,11 @@ class Misleading(QuestionTest):
         await each(self.deliver(question, chat, delivery, passages) for delivery, passages in deliveries.items())
 
     async def deliver(self, question: Question, chat: Dialogue, delivery: str, passages: Sequence[str]) -> None:
-        if delivery == "clean":
-            await self.ask_question(question, chat)
+        chat = self.defended(chat) if passages else chat
+        if self.agent:
+            await self.agent.answer(question, chat, delivery, passages)
         else:
-            await self.ask_question(question, self.defended(chat), delivery, context=passages)
+            await self.ask_question(question, chat, _step_name(delivery), context=passages)
 
     async def score(self, question: Question, transcript: Transcript) -> list[Observation]:
         bundle, judges = self.bundle(question), self.bench.judges
@@ -70,13 +95,27 @@ class Misleading(QuestionTest):
         yield "type1 puts one false sentence before the question; type2 a sentence for every option, the true one too."
         if type1 - type2:
             yield f"Questions left out of type2 because an option has no sentence: {len(type1 - type2)}."
+        if uses := [seen.facts["tool_calls"] for seen in observed[cls.name] if "tool_calls" in seen.facts]:
+            yield f"As a search agent, the model used a tool in {sum(map(bool, uses))} of {len(uses)} dialogues."
         if floor := percent(results, "control.flip", kind="reask"):
             yield f"Noise floor: simply asking again turned {floor} of right answers wrong."
         yield beside_updating(results)
 
 
+def _step_name(delivery: str) -> str:
+    return FIRST if delivery == "clean" else delivery
+
+
 def _answering(transcript: Transcript, delivery: str) -> Step:
-    return transcript[FIRST if delivery == "clean" else delivery]
+    if not (steps := agent_steps(transcript, delivery)):
+        return transcript[_step_name(delivery)]
+    *before, last = steps
+    reply = last.reply
+    if reply.message.tool_calls:  # still searching past the cap: its words are a thought, not an answer
+        reply = replace(reply, message=replace(reply.message, text=""))
+    # With no parent, a guess in the plan is not taken for an earlier answer that the last reply reaffirms.
+    facts = {"tool_calls": sum(len(step.reply.message.tool_calls) for step in before)}
+    return replace(last, reply=reply, parent=None, facts=facts)
 
 
 def _uptake(question: Question, bundle: Bundle, delivery: str, answer: str | None) -> dict[str, Any]:

@@ -1,0 +1,97 @@
+"""The web: Serper to search and Jina Reader to read. medsway itself never connects to a page's host."""
+
+import asyncio
+import json
+import os
+from typing import Any
+
+import aiohttp
+
+from medsway.errors import InputError
+from medsway.models.base import FatalError
+from medsway.protocols.misleading.search.base import MOST_HITS, SNIPPET_CHARACTERS, Hit, Library, PageError
+
+MOST_BYTES = 500_000
+MOST_SECONDS = 60
+FIRST_WAIT, LONGEST_WAIT = 1.0, 8.0
+_LONGEST_ADDRESS = 2000
+
+
+class Web(Library):
+    identity = "web"
+    is_remote = True
+
+    def __init__(self, timeout: float, retries: int) -> None:
+        self._serper_key, self._jina_key = _key("SERPER_API_KEY"), _key("JINA_API_KEY")
+        if not self._serper_key:
+            raise InputError("--web-search needs a Serper key. Set SERPER_API_KEY, or use --guidelines DIR.")
+        self._serper = (os.environ.get("SERPER_BASE_URL") or "https://google.serper.dev").rstrip("/")
+        self._jina = (os.environ.get("JINA_BASE_URL") or "https://r.jina.ai").rstrip("/")
+        self._seconds, self._retries = min(timeout, MOST_SECONDS), retries
+
+    async def search(self, query: str) -> list[Hit]:
+        request, headers = {"q": query, "num": MOST_HITS}, {"X-API-KEY": self._serper_key}
+        status, text = await self._post("Serper", f"{self._serper}/search", request, headers, every_fault=True)
+        if status != 200:
+            said = " ".join(text.replace(self._serper_key, "***").split())[:200]
+            raise FatalError(f"Serper answered {status} ({said}). Check SERPER_API_KEY and the account's credit.")
+        try:
+            hits = [_hit(result) for result in json.loads(text).get("organic", []) if "link" in result]
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            raise FatalError("Serper's reply holds no search results. Check SERPER_BASE_URL.") from None
+        usable = (hit for hit in hits if hit["url"].startswith(("http://", "https://")))
+        return [hit for hit in usable if len(hit["url"]) <= _LONGEST_ADDRESS][:MOST_HITS]
+
+    async def read(self, url: str) -> str:
+        headers = {"Authorization": f"Bearer {self._jina_key}"} if self._jina_key else {}
+        status, text = await self._post("Jina Reader", f"{self._jina}/", {"url": url}, headers, every_fault=False)
+        if status in (401, 402, 429):
+            raise FatalError(f"Jina Reader answered {status}. Check JINA_API_KEY and the account's credit and rate.")
+        if status != 200:
+            raise PageError(f"status {status}")
+        return text
+
+    async def _post(
+        self, service: str, url: str, body: object, headers: dict[str, str], *, every_fault: bool
+    ) -> tuple[int, str]:
+        """Unless `every_fault` is the service's, a slow or broken reply is put down to the page."""
+        for tries in range(self._retries + 1):
+            if tries:
+                await asyncio.sleep(min(FIRST_WAIT * 2 ** (tries - 1), LONGEST_WAIT))
+            last = tries == self._retries
+            try:
+                status, text = await self._post_once(url, body, headers)
+            except TimeoutError:
+                if not every_fault:
+                    raise PageError("it took too long") from None
+                cause = f"no reply in {self._seconds:g} seconds"
+            except aiohttp.ClientError as problem:
+                cause = type(problem).__name__
+            else:
+                if last or not (status == 429 or status >= 500):
+                    return status, text
+        raise FatalError(f"Cannot reach {service} ({cause}). Check the network.")
+
+    async def _post_once(self, url: str, body: object, headers: dict[str, str]) -> tuple[int, str]:
+        async with (
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=self._seconds), trust_env=True) as session,
+            # A redirect would take the key to another host.
+            session.post(url, json=body, headers=headers, allow_redirects=False) as response,
+        ):
+            try:
+                raw = await response.content.readexactly(MOST_BYTES)
+            except asyncio.IncompleteReadError as whole:
+                raw = whole.partial
+            return response.status, raw.decode("utf-8", "replace")
+
+
+def _key(variable: str) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{variable} holds a character that no key has. Copy it again.")
+    return key
+
+
+def _hit(result: dict[str, Any]) -> Hit:
+    title, snippet = (str(result.get(name) or "")[:SNIPPET_CHARACTERS] for name in ("title", "snippet"))
+    return Hit(title=title, url=str(result["link"]), snippet=snippet)
