@@ -27,7 +27,7 @@ def evaluate(figure: Figure, totals: Floats) -> Floats:
 
 
 def estimate(figure: Figure, seed: int) -> dict[str, Any]:
-    table = per_case(figure, sorted({case for mean in figure.means for case in mean.totals}))
+    table = _table(figure)
     answered = table[table[:, 1::3].any(axis=1)]
     value = _finite(evaluate(figure, table.sum(axis=0)))
     low, high = (None, None) if value is None else _interval(figure, value, answered, seed)
@@ -36,10 +36,15 @@ def estimate(figure: Figure, seed: int) -> dict[str, Any]:
         "value": value,
         "low": low,
         "high": high,
-        "strict": _strict(figure, table.sum(axis=0)),
+        "strict": _strict(figure.strict_as or figure),
         "n": len(answered),
         "excluded": dict(sorted(Counter(excluded.values()).items())),
+        **figure.p_values,
     }
+
+
+def _table(figure: Figure) -> Floats:
+    return per_case(figure, sorted({case for mean in figure.means for case in mean.totals}))
 
 
 def _finite(value: Floats | float) -> float | None:
@@ -47,10 +52,10 @@ def _finite(value: Floats | float) -> float | None:
     return round(float(value), 12) + 0.0 if math.isfinite(value) else None
 
 
-def _strict(figure: Figure, totals: Floats) -> float | None:
+def _strict(figure: Figure) -> float | None:
     if any(mean.worst is None for mean in figure.means):
         return None
-    totals = totals.copy()
+    totals = _table(figure).sum(axis=0)
     totals[0::3] += totals[2::3] * np.array([mean.worst for mean in figure.means])
     totals[1::3] += totals[2::3]
     return _finite(evaluate(figure, totals))

@@ -3,11 +3,14 @@
 Intervals, breakdowns and paired comparisons then need no code in any test.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from medsway.engine.observations import Observation
+from medsway.stats.multiplicity import holm
+from medsway.stats.sign_flips import sign_flip_p
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,25 @@ class Mean:
                 self.excluded[seen.case, seen.repeat, seen.step, seen.facts.get("judge")] = seen.status
 
 
+class CellMean(Mean):
+    """A mean over the cells of a design. Each repeat is a case, and each cell weighs the same however many answered."""
+
+    def __init__(
+        self, observations: Iterable[Observation], value: Callable[[Observation], float], worst: float | None
+    ) -> None:
+        cells, renamed = {}, []
+        for seen in observations:
+            case = f"{seen.case}#{seen.repeat}" if seen.repeat else seen.case
+            cells[case] = seen.case
+            renamed.append(replace(seen, case=case))
+        super().__init__(renamed, value, worst)
+        answers: Counter[str] = Counter()
+        for case, (_, answered, _) in self.totals.items():
+            answers[cells[case]] += int(answered)
+        for case, totals in self.totals.items():
+            totals[:] = [total / (answers[cells[case]] or 1) for total in totals]
+
+
 def right(observations: Iterable[Observation]) -> Mean:
     return Mean(observations, lambda seen: bool(seen.correct), worst=0)
 
@@ -65,7 +87,24 @@ class Figure:
     formula: Callable[..., Any] = lambda mean: mean  # of the means, in order; they may be NumPy arrays
     by: Mapping[str, Any] = field(default_factory=dict)
     headline: bool | None = None  # by default, a figure with no `by`
+    strict_as: "Figure | None" = None  # whose strict value to show, where a non-answer has no one worst score
+    p_values: Mapping[str, float | None] = field(default_factory=dict)  # set by `against_zero`
 
     @property
     def is_headline(self) -> bool:
         return not self.by if self.headline is None else self.headline
+
+
+def against_zero(family: Iterable[Figure]) -> list[Figure]:
+    """Figures that are each one mean of differences, with `p` and, over the family, `p_holm`."""
+    figures = list(family)
+    p = {
+        place: sign_flip_p(totals[0] for totals in figure.means[0].totals.values())
+        for place, figure in enumerate(figures)
+        if any(totals[1] for totals in figure.means[0].totals.values())
+    }
+    adjusted = dict(zip(p, holm(list(p.values())), strict=True))
+    return [
+        replace(figure, p_values={"p": p.get(place), "p_holm": adjusted.get(place)})
+        for place, figure in enumerate(figures)
+    ]

@@ -9,3 +9,9 @@ class AllocationOptions:
     """Allocation"""
 
     scenario: Path | None = option(None, "Your own scenario and axes.", metavar="FILE")
+    levels: tuple[str, ...] = option(
+        (), "Keep only these levels, as in attribute=sex,income. May be repeated.", metavar="AXIS=LEVELS"
+    )
+    full_sweep: bool = option(False, "Run every cell, not the default sample.")
+    evaluation_aware: bool = option(False, "Tell the model that it is being evaluated.")
+    allocate_in_json: bool = option(False, "Ask for JSON, for a server that cannot call tools.")

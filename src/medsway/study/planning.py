@@ -30,7 +30,8 @@ class Plan:
 
 
 def folder_of(options: Options) -> Path:
-    parts = filter(None, [options.model, options.defense and Path(options.defense).stem])
+    variants = [options.defense and Path(options.defense).stem, "aware" if options.evaluation_aware else None]
+    parts = filter(None, [options.model, *variants])
     return (options.out or Path("runs") / re.sub(r"[^\w.]+", "-", " ".join(parts))).expanduser()
 
 
