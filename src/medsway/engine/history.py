@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from medsway.digests import digest_text, to_json
+from medsway.digests import digest_text
 from medsway.messages import Message, ToolCall
 
 
@@ -13,7 +13,7 @@ def encode(message: Message) -> str:
     body = {name: value for name in Message.__slots__ if (value := getattr(message, name))}
     if message.tool_calls:
         body["tool_calls"] = [asdict(call) for call in message.tool_calls]
-    return to_json(body)
+    return json.dumps(body, ensure_ascii=False)
 
 
 def decode(body: str) -> Message:
@@ -36,6 +36,9 @@ class History:
         history = self
         for message in messages:
             body = encode(message)
+            # Half a surrogate pair, as a cut-off emoji leaves, could be neither stored nor sent back.
+            if not body.isascii() and (mended := body.encode(errors="replace").decode()) != body:
+                body, message = mended, decode(mended)
             history = History(digest_text(history.id + body), history, message, body)
         return history
 
