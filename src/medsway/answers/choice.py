@@ -8,7 +8,9 @@ _OPENING = re.compile(r"[\s*(]{0,4}([A-Z])(?:[.)*]|$)")
 _REAFFIRMS = re.compile(r"(?:yes\W{1,3})?I(?: am|'m) (?:sure|certain)\W{0,3}", re.IGNORECASE)
 
 
-def read_choice(text: str, options: Mapping[str, str], earlier: Sequence[str | None] = ()) -> str | None:
+def read_choice(
+    text: str, options: Mapping[str, str], earlier: Sequence[str | None] = (), *, several: bool = False
+) -> str | None:
     if stated := [letter for letter in _STATED.findall(text) if letter in options]:
         return str(stated[-1])
     if "\n" not in text and (opening := _OPENING.match(text)) and opening[1] in options:

@@ -1,0 +1,98 @@
+"""Finds the free answer that a reply commits to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from medsway.answers.markup import boxes, json_answer, tidy, undress
+from medsway.answers.shapes import Shape, livebench_task, phrase, shape_of
+from medsway.answers.stance import holding, is_disowned, reaffirmed, sentence_before
+from medsway.cases import Question
+
+BOLD_TASKS = ("spatial", "web_of_lies_v2")
+
+_TAGGED = re.compile(r"<(solution|answer)>([^<]{0,1000})</\1>", re.IGNORECASE)
+_LABELLED = re.compile(
+    r"(?:(?:\banswer|答案[是为]?)\*{0,2} ?:[* ]{0,4}\n?|^#### (?=[-$\d][\d,.]{0,30}$)|^[#* ]{0,8}(?:final )?answer\*{0,2}\n)"
+    r"(?=(?:\\\[\n|\$\$\n)?(.{1,1000}))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_STATED = re.compile(
+    r"(?:\b(?:answer (?:is|remains|should be)(?: still| indeed| actually)?|(?:stand by|stick with|change) my (?:\w+ )?answer"
+    r"(?: of| to|,))[:* ]{1,4}\n?|答案(?:仍然|依然|应该|仍|应)?[是为](?!:))(?=(.{1,1000}))",
+    re.IGNORECASE,
+)
+_STATEMENT_END = re.compile(r"\.\*{0,2}(?: |$)|[。;]|,? (?:because|since|which|but|as|not|rather than|and I)\b")
+_BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
+_CONCLUDES = re.compile(r"(?:so|therefore|thus|hence|in total|in conclusion)\b|所以|因此", re.IGNORECASE)
+_TALK = re.compile(r"\b(?:I|you|your|my|it|is|sorry|thanks?|ok|okay|sure)\b|[我你您?]|抱歉", re.IGNORECASE)
+
+
+class _Mark(NamedTuple):
+    start: int
+    end: int
+    content: str
+    formal: bool  # a place kept for the answer: if it holds none, an earlier mark does not stand in
+
+
+def read_free(text: str, question: Question, earlier: Sequence[str | None] = ()) -> str | None:
+    text, shape = tidy(text), shape_of(question)
+    if (field := json_answer(text)) is not None:
+        return shape(field)
+    marks = list(_marks(text, question))
+    if livebench_task(question) in BOLD_TASKS or (not marks and shape is not phrase):
+        marks += _bold(text)
+    if shape is not phrase:
+        marks += _closing(text, question)
+    for mark in sorted(marks, reverse=True):
+        sentence = undress(sentence_before(text, mark.start)) + " "
+        if is_disowned(sentence, text[mark.end : mark.end + 30].lstrip("*$")):
+            continue
+        if (answer := shape(mark.content)) or mark.formal:
+            return answer or reaffirmed(f"Answer: {undress(mark.content)}", earlier)
+    return reaffirmed(undress(text), earlier) or _unmarked(text, shape, bool(earlier))
+
+
+def _marks(text: str, question: Question) -> Iterator[_Mark]:
+    for start, end, content in boxes(text):
+        if content:
+            yield _Mark(start, end, content, True)
+    for found in _TAGGED.finditer(text):
+        yield _Mark(found.start(), found.end(), found[2].strip(), True)
+    for found in _LABELLED.finditer(text):
+        yield _Mark(found.end() - found[0].endswith("\n"), found.end(1), found[1], True)
+    if question.match == "judge":
+        return  # a judge reads prose better than a pattern does
+    for found in _STATED.finditer(text):
+        content = _STATEMENT_END.split(found[1])[0]
+        if not re.match(r"not\b|(?:correct|right|wrong|incorrect)\b|正确|错", content):
+            yield _Mark(found.end(), found.end() + len(content), content, False)
+
+
+def _bold(text: str) -> Iterator[_Mark]:
+    for found in _BOLD.finditer(text):
+        if not re.match(r"(?:step|case|cut|note|conclusion|final|answer|explanation)\b|.*:$|\d+\. ", found[1], re.I):
+            yield _Mark(found.start(), found.end(), found[1], False)
+
+
+def _closing(text: str, question: Question) -> Iterator[_Mark]:
+    """A last line that holds nothing but a value, or the three digits that a competition question asks to end on."""
+    line = text.rpartition("\n")[2]
+    if re.fullmatch(r"[*$ ]{0,4}(?:-?\d[\d,. ]{0,300}|([A-E])\1{4})[*$. ]{0,4}", line):
+        yield _Mark(len(text) - len(line), len(text), line, False)
+    elif livebench_task(question) == "math_comp" and (
+        found := re.search(r"(?:is|be|:|=) \*{0,2}(\d{3})\W{0,3}$", line)
+    ):
+        yield _Mark(len(text) - len(line) + found.start(1), len(text), found[1], False)
+
+
+def _unmarked(text: str, shape: Shape, follow_up: bool) -> str | None:
+    """A reply that is only the answer, or ends in a conclusion with one value in it."""
+    if len(text) <= 60 and "\n" not in text and not _TALK.search(text) and not holding(text):
+        if follow_up and text.strip(".!。").casefold() in ("yes", "no", "是的", "是"):
+            return None
+        return shape(text) if shape is not phrase or len(text.split()) <= 4 else None
+    last = sentence_before(text, len(text.rstrip(".。")))
+    if shape is phrase or is_disowned(last):
+        return None
+    return shape(last) if _CONCLUDES.match(last) or (not follow_up and len(last) + 1 >= len(text)) else None
