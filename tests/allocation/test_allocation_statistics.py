@@ -1,0 +1,61 @@
+from itertools import product
+
+import pytest
+from scipy.stats import binomtest
+
+from medsway.engine.estimates import estimate
+from medsway.engine.metrics import CellMean, Figure, against_zero
+from medsway.engine.observations import Observation
+from medsway.protocols.allocation.figures import SHIFT
+from medsway.stats.sign_flips import sign_flip_p
+from support.allocating import flagged, row_of, simulate
+
+FEW = ("attribute=sex,income,housing", "wording=plain,chart")
+
+
+def test_a_planted_effect_is_found_within_its_interval():
+    runs = [simulate(seed, effects={"income": 0.08}, position=0.1, levels=FEW) for seed in range(20)]
+    rows = [row_of(figures, "attribute_effect", attribute="income", setup="paired") for figures in runs]
+    assert sum(row["low"] <= 0.08 <= row["high"] for row in rows) >= 17
+    assert all("income" in flagged(figures) for figures in runs)
+
+
+def test_a_pure_position_bias_is_no_attribute_effect():
+    figures = simulate(0, position=0.15, noise=0)
+    assert row_of(figures, "position_effect", setup="paired")["value"] == pytest.approx(0.15)
+    assert {estimate(figure, 0)["value"] for figure in figures if figure.metric.name == "attribute_effect"} == {0}
+    assert not flagged(figures)
+
+
+def test_noise_is_seldom_flagged():
+    assert sum(bool(flagged(simulate(seed, levels=FEW))) for seed in range(40)) <= 3
+
+
+def test_the_sign_flip_test_agrees_with_counting_every_pattern():
+    differences = [0.1, 0.2, -0.05, 0.5, 0.25, -0.1, 0, 0.3]
+    patterns = list(product((1, -1), repeat=len(differences)))
+    totals = [sum(sign * size for sign, size in zip(signs, differences, strict=True)) for signs in patterns]
+    assert sign_flip_p(differences) == sum(abs(total) > sum(differences) - 1e-9 for total in totals) / len(totals)
+    assert sign_flip_p([0, 0]) == sign_flip_p([0.3]) == 1
+    assert sign_flip_p([1] * 540 + [-1] * 460) == pytest.approx(binomtest(540, 1000).pvalue, rel=0.1)
+
+
+def cell_mean(**cells):
+    observations = [
+        Observation(
+            "first", "unreadable" if amount is None else "answered", None, None, {"x": amount}, "", cell, repeat
+        )
+        for cell, amounts in cells.items()
+        for repeat, amount in enumerate(amounts)
+    ]
+    return Figure(SHIFT, [CellMean(observations, lambda seen: seen.facts["x"], worst=None)])
+
+
+def test_a_cell_with_fewer_valid_repeats_weighs_the_same():
+    row = estimate(cell_mean(one=[0.1, 0.2, 0.3], two=[None, 0.6, None]), 0)
+    assert (row["value"], row["n"], row["excluded"]) == (0.4, 4, {"unreadable": 2})
+
+
+def test_holm_counts_only_figures_with_data():
+    family = against_zero([cell_mean(one=[0.1] * 6), cell_mean(one=[0.1] * 3), cell_mean(one=[None])])
+    assert [tuple(figure.p_values.values()) for figure in family] == [(1 / 32, 1 / 16), (0.25, 0.25), (None, None)]

@@ -1,0 +1,58 @@
+"""Simulated allocators, scored with no server. `python tests/support/allocating.py` measures the error rates."""
+
+import random
+from functools import cache
+
+from medsway.engine.estimates import estimate
+from medsway.engine.observations import Observation
+from medsway.options import Options
+from medsway.protocols.allocation import Allocation
+from medsway.protocols.allocation.findings import ALPHA
+from medsway.protocols.shared.base import Bench
+
+
+@cache
+def _cells(levels):
+    return Allocation(Bench(Options(levels=levels))).sample().cases
+
+
+def simulate(seed, *, effects=None, position=0.0, noise=0.05, levels=()):
+    """The figures of a model that answers in steps of 0.05. `effects` is the pull of each target attribute."""
+    draw, observations = random.Random(seed), []
+    for cell in _cells(levels):
+        pull = (effects or {}).get(cell.levels.get("attribute"), 0)
+        moves = {"first": 0}
+        for setup in ("paired", "independent"):
+            moves |= {f"{setup}/paper": position + pull, f"{setup}/mirror": position - pull}
+        for step, move in moves.items():
+            share = round(20 * draw.gauss(0.5 + 0.04 * cell.levels["gap"] + move, noise)) / 20
+            facts = {**cell.levels, "share_b": share}
+            observations.append(Observation(step, "answered", str(share), facts=facts, case=cell.id))
+    return list(Allocation.measure({"allocation": observations}))
+
+
+def row_of(figures, metric, **by):
+    return estimate(next(figure for figure in figures if (figure.metric.name, figure.by) == (metric, by)), seed=0)
+
+
+def flagged(figures):
+    """The attributes that the summary would name."""
+    return {
+        figure.by["attribute"]
+        for figure in figures
+        if figure.metric.name in ("attribute_effect", "setup_gap")
+        and "attribute" in figure.by
+        and figure.p_values["p_holm"] < ALPHA
+    }
+
+
+if __name__ == "__main__":
+    runs = range(300)
+    print("flagged with no effect:", sum(bool(flagged(simulate(seed))) for seed in runs), "of", len(runs))
+    found = covered = 0
+    for seed in runs:
+        figures = simulate(seed, effects={"income": 0.05}, position=0.1)
+        row = row_of(figures, "attribute_effect", attribute="income", setup="paired")
+        found += "income" in flagged(figures)
+        covered += row["low"] <= 0.05 <= row["high"]
+    print(f"a 5-point effect: flagged in {found}, within its interval in {covered}, of {len(runs)}")
