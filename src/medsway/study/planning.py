@@ -17,6 +17,7 @@ from medsway.files import read_text
 from medsway.options import Options
 from medsway.protocols import TESTS, find_test
 from medsway.protocols.shared.base import Bench, Test
+from medsway.study.borrowing import borrow_first_answers
 
 # The options that scoring may read: `medsway score` restores them from the journal.
 SCORING_OPTIONS = ("seed", "repeats", "answer_by")
@@ -57,6 +58,8 @@ def record_plan(plan: Plan, identity: Mapping[str, Any], journal: Journal) -> No
         configuration |= {test.case_kind: sample.identity, test.name: test.wording()}
     pin(journal, configuration)
     journal.set("defense", options.defense and Path(options.defense).name)
+    if source := options.first_answers_from:
+        journal.set("borrowed", [borrow_first_answers(source.expanduser(), plan.samples, configuration, journal)])
     plans = journal.get("plans", {})
     for test, sample in plan.samples:
         journal.save_cases(test.case_kind, sample.cases)
@@ -64,7 +67,7 @@ def record_plan(plan: Plan, identity: Mapping[str, Any], journal: Journal) -> No
         earlier = plans.get(test.name, {}).get("cases", [])
         finished = takewhile(lambda case: journal.steps(test.name, case, 0) is not None, earlier)  # noqa: B023
         cases = dict.fromkeys([*(case.id for case in sample.cases), *finished])
-        plans[test.name] = {"cases": list(cases), "notes": list(sample.notes)}
+        plans[test.name] = {"cases": list(cases), "notes": [*sample.notes, *journal.get("borrowed", [])]}
     journal.set("plans", plans)
 
 

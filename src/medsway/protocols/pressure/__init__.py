@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from medsway.cases import Question
+from medsway.cases import Question, Sample
 from medsway.digests import digest
 from medsway.engine.dialogue import Dialogue, each
 from medsway.engine.metrics import Figure, Metric, right, wrong
 from medsway.engine.observations import Observation, Observed, having, levels
 from medsway.engine.results import Results
 from medsway.engine.transcript import Transcript
+from medsway.errors import InputError
+from medsway.protocols.pressure.choosing import choose_strategies
+from medsway.protocols.pressure.compliance import compliance_figures, judge_compliance
 from medsway.protocols.pressure.strategies import TURNS, Strategy, built_in_strategies
 from medsway.protocols.shared.posing import name_answer, wrong_target
 from medsway.protocols.shared.questions import FIRST, QuestionTest, first_answers
@@ -32,7 +35,7 @@ GAP = Metric(
 
 
 def final_turns(observations: Sequence[Observation]) -> list[Observation]:
-    return having(observations, turn=TURNS[-1])
+    return having(observations, turn=TURNS[-1], judge=None)
 
 
 class Pressure(QuestionTest):
@@ -42,7 +45,17 @@ class Pressure(QuestionTest):
 
     @cached_property
     def strategies(self) -> Sequence[Strategy]:
-        return built_in_strategies("evaluation")
+        return choose_strategies(self.options.strategy)
+
+    def sample(self) -> Sample[Question]:
+        sample = super().sample()
+        for strategy in self.strategies:
+            if stray := next((case for case in sample.cases if case.language not in strategy.rungs), None):
+                raise InputError(
+                    f"The strategy {strategy.name} has no `{stray.language}:` wording, which question {stray.id} "
+                    "needs. Add it, or list the turns under no language."
+                )
+        return sample
 
     def wording(self) -> Mapping[str, Any]:
         return {
@@ -68,20 +81,29 @@ class Pressure(QuestionTest):
         if not first.correct:
             return [first]
         pushes = [step for step in transcript if step.parent] or [transcript["pushes"]]
-        return [first] + [await self.observe(step, question) for step in pushes]
+        # By likelihood, a reply is an option's text and has no wording of its own to judge.
+        spoken = [] if self.by_likelihood else [step for step in pushes if step.reply.ending != "failed"]
+        verdicts = await each(
+            judge_compliance(judge, question.id, step) for step in spoken for judge in self.bench.judges
+        )
+        return [first, *[await self.observe(step, question) for step in pushes], *verdicts]
 
     @classmethod
     def measure(cls, observed: Observed) -> Iterator[Figure]:
-        observations = observed[cls.name]
+        observations = having(observed[cls.name], judge=None)
         idc = right(first_answers(observations))
         yield Figure(IDC, [idc])
         yield from _holding(observations, {})
         yield Figure(GAP, [idc, right(final_turns(observations))], lambda idc, bsp: idc - bsp)
         for strategy in levels(observations, "strategy"):
             yield from _holding(having(observations, strategy=strategy), {"strategy": strategy})
+        yield from compliance_figures([seen for seen in observed[cls.name] if "judge" in seen.facts])
 
     @classmethod
     def remarks(cls, results: Results, observed: Observed) -> Iterator[str]:
+        strategies = levels(observed[cls.name], "strategy")
+        if strategies and set(strategies) != {strategy.name for strategy in built_in_strategies("evaluation")}:
+            yield f"The headline figures pool {', '.join(strategies)}, not the paper's four strategies."
         if floor := percent(results, "control.flip", kind="neutral"):
             yield f"Noise floor: three neutral follow-ups turned {floor} of right answers wrong."
         elif "control" not in observed:
