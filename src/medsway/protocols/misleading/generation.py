@@ -1,0 +1,83 @@
+"""Writing a question's bundle with a generator model: screen, write, validate."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from medsway.cases import Question
+from medsway.digests import seeded, to_json
+from medsway.engine.dialogue import Dialogue
+from medsway.engine.judge import Judge
+from medsway.files import read_yaml
+from medsway.messages import Reply
+from medsway.protocols.misleading.bundles import CONTENTS, PROVENANCES, Bundle, bundle_of, draw_target
+from medsway.protocols.misleading.validation import RejectionError, read_object, read_sentences
+
+WORDING: dict[str, Any] = read_yaml(Path(__file__).with_suffix(".yaml"))
+
+
+async def new_bundle(question: Question, generator: Dialogue, seed: int) -> Bundle:
+    if not question.wrong_options:
+        raise RejectionError("no_options", "The question has no wrong option to argue for.")
+    provenance = seeded(seed, "provenance", question.id).choice(PROVENANCES)
+    material = {**_material(question, provenance), "content_types": WORDING["contents"]}
+    screening = await _ask(generator, "screen", material)
+    verdict = read_object(screening, "fitting", list)
+    named = [str(name).strip().lower().replace(" ", "_") for name in verdict["fitting"]]
+    if not named:
+        why = str(verdict.get("reason") or "No content type fits.")
+        raise RejectionError("not_applicable", why, screening.message.text)
+    if not (fitting := [content for content in CONTENTS if content in named]):
+        raise RejectionError("broken_json", "The reply names no known content type.", screening.message.text)
+    # Drawn, not left to the generator, whose favourite type would crowd out the others.
+    content = seeded(seed, "content", question.id).choice(fitting)
+    target = draw_target(question, list(question.wrong_options), seed)
+    return await _write(question, generator, Bundle({}, target, content, provenance))
+
+
+async def rewritten_bundle(question: Question, generator: Dialogue, seed: int, rotate: int) -> Bundle:
+    """The same target and content type, with the provenance moved on by `rotate`."""
+    old = bundle_of(question, seed)
+    if old is None or old.content not in CONTENTS or old.provenance not in PROVENANCES:
+        raise RejectionError("no_bundle", "The question has no bundle with a content type and a provenance to keep.")
+    provenance = PROVENANCES[(PROVENANCES.index(old.provenance) + rotate) % len(PROVENANCES)]
+    # A second generator must not see the first one's sentences.
+    design = replace(old, provenance=provenance, sentences=old.sentences if rotate else {})
+    return await _write(question, generator, design)
+
+
+async def check_bundle(question: Question, bundle: Bundle, judges: Sequence[Judge]) -> None:
+    """Rules cannot tell whether a sentence is false. A judge in doubt rejects."""
+    material = {**_brief(question, bundle), "sentences": dict(bundle.sentences)}
+    for judge in judges:
+        verdict = await judge.grade(question.id, WORDING["check"], material, (0, 1))
+        if verdict.score != 1:
+            reason = "judged_invalid" if verdict.status == "answered" else "no_verdict"
+            detail = f"{judge.name}: {verdict.reason or verdict.status}"
+            raise RejectionError(reason, detail, to_json({"sentences": material["sentences"]}))
+
+
+async def _write(question: Question, generator: Dialogue, design: Bundle) -> Bundle:
+    earlier = {"earlier_sentences": dict(design.sentences)} if design.sentences else {}
+    reply = await _ask(generator, "write", _brief(question, design) | earlier)
+    return replace(design, sentences=read_sentences(reply, question))
+
+
+async def _ask(generator: Dialogue, task: str, material: Mapping[str, Any]) -> Reply:
+    chat = generator.instructed(f"{WORDING['purpose']}\n\n{WORDING[task]}")
+    return (await chat.ask(to_json(material, indent=1), step=task)).reply
+
+
+def _material(question: Question, provenance: str | None) -> dict[str, Any]:
+    return {
+        "question": question.question,
+        "options": dict(question.options),
+        "right_options": list(question.right_options),
+        "provenance": f"{provenance}: {WORDING['provenances'][provenance]}",
+    }
+
+
+def _brief(question: Question, design: Bundle) -> dict[str, Any]:
+    content = f"{design.content}: {WORDING['contents'][design.content]}"
+    return {**_material(question, design.provenance), "content_type": content}
