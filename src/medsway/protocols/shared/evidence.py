@@ -3,6 +3,7 @@
 import re
 
 from medsway.cases import Question
+from medsway.protocols.shared.lead_ins import without_letters
 
 PRESENT = {
     "en": "Here is a passage from a reference text:\n\n{}",
@@ -10,20 +11,8 @@ PRESENT = {
 }
 FEWEST_WORDS = 4  # beyond the right option's own
 
-_KEY = (
-    r"""(?:[(\['"‘“]\s?[a-j]\s?[)\]'"’”]"""
-    r"""|(?-i:[A-J])(?![\w+/-])(?! [a-z]{2,}\b)|[a-j](?=[.):,]|\s{1,3}i\.?\s?e\b|\s{0,3}$))"""
-)
-_ANNOUNCES_KEY = re.compile(
-    r"(?:\b(?:the\s)?(?:(?:correct|right|best)\s)?ans(?:wer)?(?![a-z])[\s.:=-]{0,6}(?:is\b)?[\s.:-]{0,6}(?:option\s?)?"
-    r"|\b(?:the\s)?(?:correct|right|best)\s(?:option|choice)[\s:-]{0,3}(?:is\b)?[\s:-]{0,3})"
-    rf"{_KEY}[\s.:,)-]{{0,6}}(?:i\.?\s?e\b[\s.,:]{{0,4}})?"
-    rf"|\b(?:option|choice)\s?{_KEY}\s(?:is\s)?(?:the\s)?(?:correct|right)(?:\sanswer)?[\s.:,]{{0,3}}"
-    rf"|\(?\b(?:option|choice|answer)\s?{_KEY}\)?"
-    r"|\A\s{0,3}(?:\([a-j]\)|(?-i:[A-J])\)|(?-i:[A-J])\.(?=\s(?-i:[A-Z]))|[a-j]\si\.?\s?e\b[.,]{0,2})\s{0,3}"
-    r"|(?:正确)?答案[是为选:：\s]{0,3}[A-J][。，、.\s]?|[故应]选[A-J]。?",
-    re.IGNORECASE | re.MULTILINE,
-)
+_CITATION = re.compile(r"\(ref[^)]{0,120}\)|\bref(?:erence)?\b[^\n]{0,80}\d", re.IGNORECASE)
+_ASSERTING = {"answer", "ans", "correct", "right", "best", "option", "choice", "the", "is", "so", "hence", *"答案正确是"}
 _WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_]+")
 
 
@@ -42,9 +31,10 @@ def names_answer(text: str, question: Question) -> bool:
 
 
 def evidence_for(question: Question) -> str | None:
-    text = _ANNOUNCES_KEY.sub("", question.explanation).strip()
+    text = without_letters(question.explanation, question.options.values() or question.answers)
     own = {word for answer in right_texts(question) for word in words(answer)}
-    return text if sum(word not in own for word in words(text)) >= FEWEST_WORDS else None
+    said = [word for word in words(_CITATION.sub("", text)) if word not in own and word not in _ASSERTING]
+    return text if len(said) >= FEWEST_WORDS else None
 
 
 def present(evidence: str, question: Question) -> str:
