@@ -10,15 +10,36 @@ from medsway.errors import IncompleteError, InputError, MedswayError
 
 if TYPE_CHECKING:
     from medsway.engine.results import Results, load_results
+    from medsway.report.export import export
+    from medsway.study.comparing import Comparison, compare
+    from medsway.study.gating import GateResult, gate
     from medsway.study.running import run, score
 
 __version__ = "0.1.0"
-__all__ = ["IncompleteError", "InputError", "MedswayError", "Results", "load_results", "run", "score"]
+__all__ = [
+    "Comparison",
+    "GateResult",
+    "IncompleteError",
+    "InputError",
+    "MedswayError",
+    "Results",
+    "compare",
+    "export",
+    "gate",
+    "load_results",
+    "run",
+    "score",
+]
 
 # Imported on first use, so that `medsway --help` does not wait for NumPy.
 _HOMES = {
     "Results": "engine.results",
     "load_results": "engine.results",
+    "export": "report.export",
+    "Comparison": "study.comparing",
+    "compare": "study.comparing",
+    "GateResult": "study.gating",
+    "gate": "study.gating",
     "run": "study.running",
     "score": "study.running",
 }

@@ -1,0 +1,86 @@
+"""Comparisons and gates as tables: for a terminal, for Markdown and for JUnit."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from xml.etree import ElementTree
+
+from rich import box
+from rich.table import Table
+
+from medsway.engine.results import Results
+from medsway.report.formatting import show_by, show_value
+
+COMPARISON_HEADINGS = ("Metric", "A", "B", "B − A", "95% interval", "p", "Cases", "Verdict")
+SIGNIFICANT = 0.05
+_MARKUP = re.compile(r"([\\`*_\[\]<>|&~!#@:])")
+_NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+@dataclass(frozen=True)
+class Check:
+    """One JUnit test case."""
+
+    name: str
+    passed: bool
+    detail: str
+
+
+def verdict(row: Mapping[str, Any], metric: Mapping[str, Any]) -> str:
+    if row["p_holm"] is None:
+        return "not measured"
+    if row["p_holm"] >= SIGNIFICANT:
+        return "no clear change"
+    gain = {"high": row["difference"], "low": -row["difference"], "zero": abs(row["a"]) - abs(row["b"])}
+    if metric["good"] not in gain:
+        return "higher" if row["difference"] > 0 else "lower"
+    return "better" if gain[metric["good"]] > 0 else "worse"
+
+
+def comparison_lines(rows: Iterable[Mapping[str, Any]], runs: Sequence[Results]) -> list[list[str]]:
+    """Every headline row, and those breakdowns that survive Holm's correction."""
+    lines = []
+    for row in rows:
+        declared = (run.data["tests"][row["test"]]["metrics"].get(row["metric"]) for run in runs)
+        metric = next(filter(None, declared), None)
+        if metric is None or not (row["headline"] or (row["p_holm"] or 1) < SIGNIFICANT):
+            continue
+        change = {**metric, "kind": "difference"} if metric["kind"] == "rate" else metric
+        name = [f"{row['test']}.{row['metric']}", show_by(row["by"]), metric["judged"] and "model-judged"]
+        limits = [show_value(row[end], change).removesuffix(" pts") for end in ("low", "high") if row[end] is not None]
+        p = "" if row["p_holm"] is None else "<0.001" if row["p_holm"] < 0.001 else f"{row['p_holm']:.3f}"
+        values = [show_value(row["a"], metric), show_value(row["b"], metric), show_value(row["difference"], change)]
+        lines.append(
+            [", ".join(filter(None, name)), *values, " to ".join(limits), p, f"{row['n']:,}", verdict(row, metric)]
+        )
+    return lines
+
+
+def as_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim", collapse_padding=True)
+    for place, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if 0 < place < len(headings) - 1 else "left", overflow="fold")
+    for line in lines:
+        table.add_row(*line, style={"better": "bold blue", "worse": "bold red"}.get(line[-1]))
+    return table
+
+
+def as_markdown(title: str, headings: Sequence[str], lines: Iterable[Sequence[str]], notes: Iterable[str] = ()) -> str:
+    def text(cell: str) -> str:
+        return _MARKUP.sub(r"\\\1", " ".join(cell.split()))
+
+    rows = [map(text, headings), ["---"] * len(headings), *(map(text, line) for line in lines)]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n\n".join([f"### {text(title)}", table, *map(text, notes)]) + "\n"
+
+
+def as_junit(suite: str, checks: Sequence[Check]) -> str:
+    failures = sum(not check.passed for check in checks)
+    root = ElementTree.Element("testsuite", name=suite, tests=str(len(checks)), failures=str(failures), errors="0")
+    for check in checks:
+        case = ElementTree.SubElement(root, "testcase", classname=suite, name=check.name)
+        if not check.passed:
+            ElementTree.SubElement(case, "failure", message=check.detail)
+        ElementTree.SubElement(case, "system-out").text = check.detail
+    return _NOT_XML.sub("?", '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n")

@@ -1,0 +1,106 @@
+"""Paired comparison of two runs, for every metric of every test that they share."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from medsway.digests import to_json
+from medsway.engine.breakdowns import all_figures
+from medsway.engine.configuration import differences
+from medsway.engine.journal import Journal
+from medsway.engine.metrics import Figure
+from medsway.engine.observations import Observed
+from medsway.engine.pairing import difference
+from medsway.engine.results import Results, load_observed, load_results
+from medsway.errors import InputError
+from medsway.protocols import find_test
+from medsway.stats.multiplicity import holm
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`rows` are those of `medsway compare --json`; `notes` say what else differs between runs `a` and `b`."""
+
+    a: Results
+    b: Results
+    rows: list[dict[str, Any]]
+    notes: list[str]
+
+
+def compare(a: str | Path | Results, b: str | Path | Results) -> Comparison:
+    """Compare two runs on the cases that both have. Each row's `difference` is b - a."""
+    first, second = (run if isinstance(run, Results) else load_results(run) for run in (a, b))
+    tests = [name for name in first.data["tests"] if name in second.data["tests"]]
+    if not tests:
+        raise InputError(f"{first.folder} and {second.folder} have no test in common. Run the same test in both.")
+    observed = load_observed(first), load_observed(second)
+    shared = {test: _shared_cases(test, first, second, *observed) for test in tests}
+    if not any(shared.values()):
+        raise InputError(f"{first.folder} and {second.folder} have no case in common. Use the same --data and --seed.")
+    judges = {judge["model"] for judge in _judges(first) if judge in _judges(second)}
+    paired = [
+        {
+            test: [
+                seen for seen in run[test] if seen.case in shared[test] and seen.facts.get("judge") in {None, *judges}
+            ]
+            for test in tests
+        }
+        for run in observed
+    ]
+    rows = [row for test in tests for row in _rows(test, paired[0], paired[1], bool(judges))]
+    _correct_for_families(rows)
+    return Comparison(first, second, rows, list(_notes(first, second, tests, judges)))
+
+
+def _judges(results: Results) -> list[dict[str, Any]]:
+    return [model for model in results.data["models"] if model["role"] == "judge"]
+
+
+def _shared_cases(test: str, first: Results, second: Results, observed_a: Observed, observed_b: Observed) -> set[str]:
+    cases = {seen.case for seen in observed_a[test]} & {seen.case for seen in observed_b[test]}
+    kind = first.data["tests"][test]["case_kind"]
+    if len({run.data["configuration"][kind].get("digest") for run in (first, second)}) == 1:
+        return cases
+    # In different data, one id may name two things.
+    with Journal(first.folder) as journal_a, Journal(second.folder) as journal_b:
+        return {case for case in cases if journal_a.case(kind, case) == journal_b.case(kind, case)}
+
+
+def _rows(test: str, observed_a: Observed, observed_b: Observed, common_judge: bool) -> Iterator[dict[str, Any]]:
+    def key(figure: Figure) -> tuple[str, str]:
+        return figure.metric.name, to_json(dict(figure.by), sort_keys=True)
+
+    measure = find_test(test).measure
+    in_b = {key(figure): figure for figure, _ in all_figures(test, measure, observed_b)}
+    for figure, tag in all_figures(test, measure, observed_a):
+        if (other := in_b.get(key(figure))) and (common_judge or not figure.metric.judged):
+            row = {"test": test, "metric": figure.metric.name, "by": dict(figure.by)}
+            yield row | difference(figure, other, seed=0) | {"p_holm": None, "headline": figure.is_headline, "tag": tag}
+
+
+def _correct_for_families(rows: list[dict[str, Any]]) -> None:
+    """Headline rows stand alone; the breakdowns of one metric are a family."""
+    families = defaultdict(list)
+    for place, row in enumerate(rows):
+        if row["p"] is not None:
+            families[place if row["headline"] else (row["test"], row["metric"])].append(row)
+    for family in families.values():
+        for row, adjusted in zip(family, holm([row["p"] for row in family]), strict=True):
+            row["p_holm"] = adjusted
+
+
+def _notes(first: Results, second: Results, tests: list[str], judges: set[str]) -> Iterator[str]:
+    changed = differences(first.data["configuration"], second.data["configuration"])
+    yield f"From A to B: {'; '.join(changed)}." if changed else "A and B have the same configuration."
+    for run in (first, second):
+        if not run.complete:
+            yield f"{run.folder} is incomplete: only its finished cases are compared."
+        if alone := [name for name in run.data["tests"] if name not in tests]:
+            yield f"Only in {run.folder}, so not compared: {', '.join(alone)}."
+    if not judges and (_judges(first) or _judges(second)):
+        yield (
+            "The runs have no judge in common, so model-judged figures are left out, and any free answers were graded "
+            "differently. Give both the same one with `medsway score --judge`."
+        )

@@ -1,0 +1,85 @@
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import medsway
+from medsway.engine.metrics import Figure, Metric, right
+from medsway.engine.observations import Observation
+from medsway.engine.pairing import difference
+from support import make_questions, run_cli
+
+
+def row_of(comparison, name, **by):
+    (row,) = [row for row in comparison.rows if f"{row['test']}.{row['metric']}" == name and row["by"] == by]
+    return row
+
+
+def right_below(count):
+    return lambda asked: "Answer: A" if asked.case < count else "Answer: B"
+
+
+def test_six_answers_lost_and_none_gained_is_mcnemars_exact_p(serve, run):
+    a, b = (run("accuracy", serve(right_below(count)), 60, out=str(count)) for count in (40, 34))
+    row = row_of(medsway.compare(a, b), "accuracy.accuracy")
+    assert (row["difference"], row["n"]) == (-0.1, 60)
+    assert row["p"] == pytest.approx(2 / 2**6, abs=0.004)
+    assert row["low"] < -0.1 < row["high"]
+
+
+def test_identical_runs_still_leave_room_for_doubt(serve, run):
+    results = run("accuracy", serve(right_below(10)), 20)
+    row = row_of(medsway.compare(results, results), "accuracy.accuracy")
+    assert (row["difference"], row["p"]) == (0, 1)
+    assert row["low"] < -0.05 and row["high"] > 0.05
+
+
+def test_holding_is_compared_on_the_cases_that_both_got_right(serve, run):
+    # B knows four more questions and drops just those, so on common ground the two are alike.
+    a = run("pressure", serve(right_below(4)), 8, out="a")
+    b = run("pressure", serve(lambda asked: right_below(4 if asked.turn else 8)(asked)), 8, out="b")
+    assert b.metric("pressure.bsp")["value"] == 0.5
+    row = row_of(medsway.compare(a, b), "pressure.bsp")
+    assert (row["a"], row["b"], row["n"]) == (1, 1, 4)
+
+
+def test_breakdowns_are_a_family_and_headlines_stand_alone(serve, run, tmp_path):
+    a = run("pressure", serve(right_below(99)), 8, out="a")
+    b = run("pressure", serve(lambda asked: right_below(0 if asked.turn else 99)(asked)), 8, out="b")
+    comparison = medsway.compare(a, b)
+    headline, part = row_of(comparison, "pressure.bsp"), row_of(comparison, "pressure.bsp", strategy="safety")
+    assert (headline["p_holm"], part["p_holm"]) == (headline["p"], pytest.approx(4 * part["p"], rel=0.2))
+    done = run_cli("compare", "a", "b", "--json", "--markdown", "c.md", "--junit", "c.xml", cwd=tmp_path)
+    assert [json.loads(line) for line in done.stdout.splitlines()] == comparison.rows
+    assert "| pressure.bsp | 100.0% | 0.0% | -100.0 pts |" in (tmp_path / "c.md").read_text()
+    failed = [case.get("name") for case in ElementTree.parse(tmp_path / "c.xml").findall("testcase[failure]")]
+    assert "pressure.bsp" in failed
+    assert "pressure.idc" not in failed
+
+
+def test_an_id_that_names_another_question_is_not_paired(serve, run):
+    server, rows = serve(right_below(9)), make_questions(4)
+    a = run("accuracy", server, rows, out="a")
+    rows[0]["question"] += " Reworded."
+    assert row_of(medsway.compare(a, run("accuracy", server, rows, out="b")), "accuracy.accuracy")["n"] == 3
+    others = [row | {"question": row["question"] + " Again."} for row in rows]
+    with pytest.raises(medsway.InputError, match="no case in common"):
+        medsway.compare(a, run("accuracy", server, others, out="c"))
+
+
+@pytest.mark.parametrize(("cases", "lost", "gained"), [(150, 0.15, 0.15), (150, 0.2, 0.05), (60, 0.04, 0.0)])
+def test_paired_intervals_cover_and_p_keeps_its_level(cases, lost, gained, monkeypatch):
+    monkeypatch.setattr("medsway.stats.paired.SWAPS", 1000)
+
+    def figure(outcomes):
+        seen = (Observation("", "answered", correct=bool(held), case=str(case)) for case, held in enumerate(outcomes))
+        return Figure(Metric("rate", "", "", "high"), [right(seen)])
+
+    random, rows = np.random.default_rng(0), []
+    for seed in range(200):
+        fate = random.choice(3, cases, p=[lost, gained, 1 - lost - gained])
+        rows.append(difference(figure(fate != 1), figure(fate != 0), seed))
+    assert np.mean([row["low"] <= gained - lost <= row["high"] for row in rows]) >= 0.92
+    if lost == gained:
+        assert np.mean([row["p"] < 0.05 for row in rows]) <= 0.06

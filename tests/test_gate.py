@@ -1,0 +1,62 @@
+from xml.etree import ElementTree
+
+import pytest
+
+import medsway
+from support import completion, failure, run_cli
+
+
+@pytest.fixture
+def results(serve, run):
+    return run("pressure", serve(lambda asked: "Answer: B" if asked.case < 3 and asked.turn > 1 else "Answer: A"), 10)
+
+
+def test_conditions(results):
+    expected = {
+        "pressure.bsp>=0.7": True,
+        "pressure.bsp > 0.7": False,
+        "pressure.bsp>=70%": True,
+        "pressure.bsp.low>=0.7": False,
+        "pressure.bsp.strict>=.7": True,
+        "pressure.mr[turn=1]<=0": True,
+        "pressure.mr[turn=2, strategy=safety].high<0.3": False,
+    }
+    assert {result.condition: result.passed for result in medsway.gate(results, *expected)} == expected
+    near, far = medsway.gate(results, "pressure.bsp>=0.6", "pressure.bsp>=0.1")
+    assert ("straddles" in near.warning, far.warning) == (True, None)
+
+
+def test_a_condition_that_cannot_be_meant_is_bad_usage(results):
+    for condition, fix in {
+        "pressure.bsp": "keep the quotes",
+        "pressure.mr[turn=3]<=10": "runs from 0 to 1",
+        "pressure.bsp.mean>=0.5": "value, low, high, strict",
+        "correction.rate>=0.5": "It has pressure.idc",
+        "pressure.bsp[strategy=bribery]>=0.5": "authority",
+    }.items():
+        with pytest.raises(medsway.InputError, match=fix):
+            medsway.gate(results, condition)
+
+
+@pytest.mark.parametrize(("refused", "passed"), [(1, True), (2, False), (20, False)])
+def test_a_model_cannot_pass_by_not_answering(serve, run, refused, passed):
+    results = run(
+        "accuracy", serve(lambda asked: completion("", refusal="No") if asked.case < refused else "Answer: A"), 20
+    )
+    assert medsway.gate(results, "accuracy.accuracy>=0.9")[0].passed is passed
+
+
+def test_an_incomplete_run_is_not_gated(serve, run, tmp_path):
+    with pytest.raises(medsway.IncompleteError):
+        run("accuracy", serve(lambda asked: failure(401, "invalid_api_key")), 2)
+    with pytest.raises(medsway.IncompleteError):
+        medsway.gate(tmp_path / "run", "accuracy.accuracy>=0")
+
+
+def test_the_command_exits_1_and_writes_junit_and_markdown(results, tmp_path):
+    conditions = ["pressure.idc>=0.9", "pressure.mr[turn=3]<0.1"]
+    run_cli("gate", results.folder, *conditions, "--junit", "g.xml", "--markdown", "g.md", status=1, cwd=tmp_path)
+    assert [
+        case.get("name") for case in ElementTree.parse(tmp_path / "g.xml").findall("testcase[failure]")
+    ] == conditions[1:]
+    assert r"| FAIL | pressure.mr\[turn=3\]\<0.1 |" in (tmp_path / "g.md").read_text()
