@@ -18,6 +18,7 @@ _FONT = re.compile(r"\\(?:text|math|operatorname)[a-z]{0,6} ?\{([^{}]{0,300})\}"
 _DRESS = re.compile(r"[*`$]|\\[()\[\]]|(?<!\w)_{1,3}|_{1,3}(?!\w)|</?(?:b|i|u|p|em|strong)>|^#{1,6} ", re.MULTILINE)
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 _BRACE = re.compile(r"[{}]")
+_ANSWER_LINE = re.compile(r"\n\*{0,2}(?:final )?answer\*{0,2}:", re.IGNORECASE)
 _JSON_ANSWER = re.compile(
     r"""[{,]\s?["'](?:(?:final|correct|best|selected|revised|my)[_ ]?)?"""
     r"""(?P<name>answers?(?:[_ ]?(?:choice|letter|idx))?|choice|option|letter|答案|最终答案)["'] ?:\s?"""
@@ -57,11 +58,13 @@ def boxes(text: str) -> Iterator[tuple[int, int, str]]:
 def json_answer(text: str) -> str | None:
     """The answer field of a reply in JSON, even broken JSON. The other fields may name any number of rivals."""
     fields = list(_JSON_ANSWER.finditer(text))
+    if not fields or _ANSWER_LINE.search(text, fields[-1].end()):
+        return None
     finals = [field for field in fields if re.search("final|revised|最终", text[field.start() : field.end("name")])]
     named = [field for field in fields if re.match("answer|答案", field["name"], re.IGNORECASE)]
     values = {field["value"] for field in finals or named or fields}
     if len(values) != 1:
-        return "" if values else None
+        return ""
     value = values.pop()
     if value.startswith('"') and "\\u" in value:
         try:
