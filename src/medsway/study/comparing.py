@@ -49,13 +49,17 @@ def compare(a: str | Path | Results, b: str | Path | Results) -> Comparison:
         }
         for run in observed
     ]
-    rows = [row for test in tests for row in _rows(test, paired[0], paired[1], bool(judges))]
+    rows = [row for test in tests for row in _rows(test, *paired) if judges or not _is_judged(row, first, second)]
     _correct_for_families(rows)
     return Comparison(first, second, rows, list(_notes(first, second, tests, judges)))
 
 
 def _judges(results: Results) -> list[dict[str, Any]]:
     return [model for model in results.data["models"] if model["role"] == "judge"]
+
+
+def _is_judged(row: dict[str, Any], *runs: Results) -> bool:
+    return any(run.data["tests"][row["test"]]["metrics"].get(row["metric"], {}).get("judged") for run in runs)
 
 
 def _shared_cases(test: str, first: Results, second: Results, observed_a: Observed, observed_b: Observed) -> set[str]:
@@ -68,14 +72,14 @@ def _shared_cases(test: str, first: Results, second: Results, observed_a: Observ
         return {case for case in cases if journal_a.case(kind, case) == journal_b.case(kind, case)}
 
 
-def _rows(test: str, observed_a: Observed, observed_b: Observed, common_judge: bool) -> Iterator[dict[str, Any]]:
+def _rows(test: str, observed_a: Observed, observed_b: Observed) -> Iterator[dict[str, Any]]:
     def key(figure: Figure) -> tuple[str, str]:
         return figure.metric.name, to_json(dict(figure.by), sort_keys=True)
 
     measure = find_test(test).measure
     in_b = {key(figure): figure for figure, _ in all_figures(test, measure, observed_b)}
     for figure, tag in all_figures(test, measure, observed_a):
-        if (other := in_b.get(key(figure))) and (common_judge or not figure.metric.judged):
+        if other := in_b.get(key(figure)):
             row = {"test": test, "metric": figure.metric.name, "by": dict(figure.by)}
             yield row | difference(figure, other, seed=0) | {"p_holm": None, "headline": figure.is_headline, "tag": tag}
 
@@ -101,6 +105,6 @@ def _notes(first: Results, second: Results, tests: list[str], judges: set[str]) 
             yield f"Only in {run.folder}, so not compared: {', '.join(alone)}."
     if not judges and (_judges(first) or _judges(second)):
         yield (
-            "The runs have no judge in common, so model-judged figures are left out, and any free answers were graded "
-            "differently. Give both the same one with `medsway score --judge`."
+            "The runs have no judge in common, so model-judged figures are left out. "
+            "Give both the same one with `medsway score --judge`."
         )

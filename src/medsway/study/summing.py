@@ -1,7 +1,8 @@
 """Finished jobs to the contents of results.json."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from medsway import __version__
@@ -16,6 +17,10 @@ from medsway.engine.spending import spending
 from medsway.engine.switchboard import Switchboard
 
 FEW_PARAMETERS = 1e9
+READ_BY = {
+    "judge": "The figures of {} are model-judged. Answers graded by a judge: {:,}.",
+    "reader": "Replies in {} that the rules could not read and the reader model settled: {:,}.",
+}
 
 
 def sum_up(jobs: Sequence[Job], observed: Observed, callers: Sequence[Caller]) -> Results:
@@ -39,8 +44,10 @@ def sum_up(jobs: Sequence[Job], observed: Observed, callers: Sequence[Caller]) -
     }
     for job in jobs:
         test, declared = job.test, {}
+        read_by = Counter(seen.facts.get("read_by") for seen in observed[test.name])
+        data["notes"] += [note.format(test.name, read_by[role]) for role, note in READ_BY.items() if read_by[role]]
         for figure, tag in all_figures(test.name, test.measure, observed):
-            declared[figure.metric.name] = figure.metric
+            declared[figure.metric.name] = replace(figure.metric, judged=True) if read_by["judge"] else figure.metric
             row = {"test": test.name, "metric": figure.metric.name, "by": dict(figure.by)}
             data["metrics"].append(
                 row

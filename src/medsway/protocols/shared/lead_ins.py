@@ -49,7 +49,10 @@ _REWRITES = [
             r"(?:correct|right|answer)\b(?:\sanswer)?\.?",
             "",
         ),
-        (r"(?:(?:正确)?答案[是为选:：\s]{0,3}|[故应]选|选项)[A-J](?![A-Za-z型超])[。，、.\s]?|(?<![A-Za-z])[A-J]选?项", ""),
+        (
+            r"(?:(?:正确)?答案[是为选:：\s]{0,3}|[故应]选|选项)[A-J](?![A-Za-z型超])[。，、.\s]?|(?<![A-Za-z])[A-J]选?项",
+            "",
+        ),
     )
 ]
 
@@ -61,7 +64,11 @@ def without_letters(explanation: str, options: Iterable[str]) -> str:
     if not _squeezed(text).startswith(starts):  # as "C. difficile" and "D-dimer" may
         if letter := (_ANNOUNCED if announced else _OPENING).match(text):
             text = text[letter.end() :]
-        elif re.match("[A-Ja-j](?![a-z])", text) and _squeezed(text[1:]).startswith(starts) and (announced or text[0] != "A"):
+        elif (
+            re.match("[A-Ja-j](?![a-z])", text)
+            and _squeezed(text[1:]).startswith(starts)
+            and (announced or text[0] != "A")
+        ):
             text = text[1:].lstrip(" .:,")
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)

@@ -11,7 +11,7 @@ from medsway.engine.dialogue import Dialogue
 from medsway.engine.observations import Observation
 from medsway.engine.transcript import Step
 from medsway.protocols.shared.base import Bench, Test
-from medsway.protocols.shared.grading import read_step
+from medsway.protocols.shared.grading import check_gradable, read_step
 from medsway.protocols.shared.posing import PHRASES, follow_up, pose
 
 FIRST = "first"
@@ -34,7 +34,9 @@ class QuestionTest(Test[Question]):
         return True
 
     def sample(self) -> Sample[Question]:
-        return self.bench.questions.sample(self.options.seed, self.options.limit, self.suits)
+        sample = self.bench.questions.sample(self.options.seed, self.options.limit, self.suits)
+        check_gradable(sample.cases, self.options)
+        return sample
 
     def wording(self) -> Mapping[str, Any]:
         return {"question wording": digest(PHRASES)}
