@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 
 import bm25s
@@ -46,7 +47,7 @@ class Index:
 
     def _terms(self, text: str) -> list[str]:
         terms = []
-        for han, word in _WORD.findall(text.casefold()):
+        for han, word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
             if han:  # Chinese has no spaces, so pairs of characters stand for words
                 terms += [han[start : start + 2] for start in range(max(1, len(han) - 1))]
             elif word not in _STOPWORDS:
