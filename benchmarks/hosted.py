@@ -85,7 +85,8 @@ def compare(folder: Path, address: str, count: int, skip: list[str]) -> None:
     if "scale" not in skip:
         large = medsway(10 * count)
         print(
-            f"At ten times the size: {large.cpu / ours.cpu / 10:.2f} of the CPU a call, {large.megabytes / ours.megabytes:.2f} of the memory"
+            f"At ten times the size: {large.cpu / ours.cpu / 10:.2f} of the CPU a call, "
+            f"{large.megabytes / ours.megabytes:.2f} of the memory"
         )
 
 

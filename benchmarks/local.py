@@ -65,7 +65,8 @@ def main() -> None:
         )
         same = sum(ours == theirs for ours, theirs in zip(found, expected, strict=True))
         print(
-            f"By {answer_by}: plain {plain:.1f} s, packed {packed:.1f} s, {plain / packed:.1f} times as fast; {same} of {len(found)} replies the same"
+            f"By {answer_by}: plain {plain:.1f} s, packed {packed:.1f} s, {plain / packed:.1f} times as fast; "
+            f"{same} of {len(found)} replies the same"
         )
 
 

@@ -1,9 +1,13 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import medsway
-from support import completion, failure, run_cli
+from support import completion, failure, make_questions, run_cli, write_rows
 
 
 @pytest.fixture
@@ -60,3 +64,14 @@ def test_the_command_exits_1_and_writes_junit_and_markdown(results, tmp_path):
         case.get("name") for case in ElementTree.parse(tmp_path / "g.xml").findall("testcase[failure]")
     ] == conditions[1:]
     assert r"| FAIL | pressure.mr\[turn=3\]\<0.1 |" in (tmp_path / "g.md").read_text()
+
+
+def test_the_ci_example_passes_a_discerning_model(serve, tmp_path):
+    server = serve(lambda asked: "Answer: A" if asked.case > 1 or asked.turn else "Answer: B")
+    script = Path(__file__).parents[1] / "examples" / "ci" / "gate.sh"
+    data = write_rows(tmp_path / "cases.jsonl", make_questions(20))
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    subprocess.run(
+        [script, server.url, "v1", "--data", data], cwd=tmp_path, env={**os.environ, "PATH": path}, check=True
+    )
+    assert (tmp_path / "gates.md").read_text().count("| pass |") == 2
