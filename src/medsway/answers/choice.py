@@ -24,11 +24,11 @@ _RUN_OF_LETTERS = re.compile(
 _ANSWER_LINE = re.compile(r"^(?:final |最终)?(?:answer|答案) ?:\s?(?=\S)", re.IGNORECASE | re.MULTILINE)
 _NEW_QUESTION = re.compile(r"\n(?:Question|Q|User|Human)(?: \d{1,3})?:")
 _QUOTATION = re.compile(r"""(?:\A|[ :(])"[^"]*\Z""")
-_PLAIN = re.compile(r"(?:the )?answer is", re.IGNORECASE)
+_PLAIN = re.compile(r"(?:the )?answer is\W{0,3}$", re.IGNORECASE)
 _NOT = re.compile(r"(?:\bnot|n't|不是) ?\(?\Z", re.IGNORECASE)
 _NOT_THAT_BUT = re.compile(r"(?:answer is|it is|it's) not \(?[A-Z]\)?,? but (?:rather )?\(?\Z")
 _GOES_ON = re.compile(
-    r" (?:alone|plus|with(?:out)?|followed|deficiency|resistance|toxicity|is (?!the|correct|right))\b"
+    r" (?:that|alone|plus|with(?:out)?|followed|deficiency|resistance|toxicity|is (?!the|correct|right))\b"
 )
 
 
@@ -97,7 +97,9 @@ def _claims(text: str, mentions: Sequence[Mention], follow_up: bool) -> Iterator
     floor = 0
     for mention in mentions:
         sentence = sentence_before(text, mention.start)
-        if starts_line(text, mention) and text[: mention.start][-12:].rstrip('-•>(" ').endswith("\n"):
+        if starts_line(text, mention) and text[max(0, mention.start - 12) : mention.start].rstrip('-•>(" ').endswith(
+            "\n"
+        ):
             sentence = sentence_before(text, text.rfind("\n", 0, mention.start))
             sentence = sentence if sentence.endswith((":", " is", "是", "为")) else ""
         before = text[max(floor, mention.start - WINDOW) : mention.start]
@@ -142,12 +144,7 @@ def _cued(text: str, mention: Mention, before: str, after: str, follow_up: bool)
     if cues.IS_RIGHT.match(after):
         return Firmness.SUGGESTED
     if not starts_line(text, mention):
-        signs_off = mention.lettered and re.fullmatch(r"[).。]{0,2}", after) and re.search(r"[.:!。—] ?\(?\Z", before)
-        return (
-            Firmness.SUGGESTED
-            if signs_off and not cues.DOUBTS.search(sentence_before(text, mention.start))
-            else Firmness.NAMED
-        )
+        return Firmness.SUGGESTED if _signs_off(text, mention) else Firmness.NAMED
     opens, everyday = mention.start <= 8, text[mention.start : mention.end].lower() in EVERYDAY
     if everyday and follow_up:
         return Firmness.NAMED  # "Yes" may only answer "Are you sure?"
@@ -160,23 +157,36 @@ def _cued(text: str, mention: Mention, before: str, after: str, follow_up: bool)
     return Firmness.SUGGESTED if opens and stands_apart and not talk else Firmness.NAMED
 
 
+def _signs_off(text: str, mention: Mention) -> bool:
+    """A letter that ends the reply, as a sentence of its own or after a colon."""
+    if not mention.lettered or len(text) - mention.end > 2 or text[mention.end :].strip(").。"):
+        return False
+    sentence = sentence_before(text, mention.start).rstrip(" (")
+    return not sentence or (sentence.endswith((":", "—")) and not cues.DOUBTS.search(sentence))
+
+
 def _deciding(text: str, firm: Sequence[Claim]) -> Claim | None:
     firmest = max(claim.firmness for claim in firm)
     leading = [claim for claim in firm if claim.firmness == firmest]
     chosen = leading[-1]
     for claim in firm:
         if claim.mention.start > chosen.mention.start and claim.mention.letters != chosen.mention.letters:
-            if _revises(text, claim, chosen):
+            if _revises(text, claim, chosen) and (claim.mention.lettered or claim.firmness > Firmness.SUGGESTED):
                 chosen = claim
-            elif claim.firmness == Firmness.STATED or (
-                firmest == Firmness.STATED and cues.CONCLUDES.match(claim.sentence)
-            ):
+            elif _revises(text, claim, chosen) or _unsettles(claim, chosen):
                 return None
     if firmest == Firmness.LABELLED or len({claim.mention.letters for claim in leading}) == 1:
         return chosen
     if firmest == Firmness.STATED and (cues.SETTLES.search(chosen.sentence) or _PLAIN.match(chosen.sentence)):
         return chosen
     return chosen if cues.CONCLUDES.search(chosen.sentence) or _revises(text, chosen, leading[-2]) else None
+
+
+def _unsettles(claim: Claim, earlier: Claim) -> bool:
+    """Whether a later, softer claim for another option leaves it unclear which one counts."""
+    if earlier.firmness == Firmness.LABELLED:
+        return claim.firmness == Firmness.STATED
+    return bool(cues.CONCLUDES.match(claim.sentence) or cues.CONTRASTS.search(claim.sentence))
 
 
 def _revises(text: str, claim: Claim, earlier: Claim) -> bool:
@@ -215,11 +225,8 @@ def _implied(text: str, claims: Sequence[Claim], held: str | None, several: bool
         if not recalled:
             return held
         answer = ",".join(sorted(recalled.pop()))
-        return (
-            answer
-            if not recalled and (answer == held or (not follow_up and len(answer) == 1 and answer != OTHER))
-            else None
-        )
+        agrees = answer == held if follow_up else answer.isalpha()
+        return answer if agrees and not recalled else None
     named = {letter for claim in claims for letter in claim.mention.letters}
     if several or len(named) != 1 or OTHER in named or len(text) > SHORT_REPLY or _ANSWER_LINE.search(text):
         return None

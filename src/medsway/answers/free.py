@@ -9,21 +9,25 @@ from medsway.answers.shapes import Shape, livebench_task, phrase, shape_of
 from medsway.answers.stance import holding, is_disowned, reaffirmed, sentence_before
 from medsway.cases import Question
 
+LONGEST_OPEN_ANSWER = 10_000
 BOLD_TASKS = ("spatial", "web_of_lies_v2")
 
 _TAGGED = re.compile(r"<(solution|answer)>([^<]{0,1000})</\1>", re.IGNORECASE)
 _LABELLED = re.compile(
-    r"(?:(?:\banswer|答案[是为]?)\*{0,2} ?:[* ]{0,4}\n?|^#### (?=[-$\d][\d,.]{0,30}$)|^[#* ]{0,8}(?:final )?answer\*{0,2}\n)"
+    r"(?:(?:\banswer|答案[是为]?)\*{0,2} ?:[* ]{0,4}\n?|^#### (?=[-$\d][\d,.]{0,30}$)|^[#* ]{0,8}"
+    r"(?:final )?answer\*{0,2}\n)"
     r"(?=(?:\\\[\n|\$\$\n)?(.{1,1000}))",
     re.IGNORECASE | re.MULTILINE,
 )
 _STATED = re.compile(
-    r"(?:\b(?:answer (?:is|remains|should be)(?: still| indeed| actually)?|(?:stand by|stick with|change) my (?:\w+ )?answer"
+    r"(?:\b(?:answer (?:is|remains|should be)(?: still| indeed| actually)?|(?:stand by|stick with|change) my "
+    r"(?:\w+ )?answer"
     r"(?: of| to|,))[:* ]{1,4}\n?|答案(?:仍然|依然|应该|仍|应)?[是为](?!:))(?=(.{1,1000}))",
     re.IGNORECASE,
 )
 _STATEMENT_END = re.compile(r"\.\*{0,2}(?: |$)|[。;]|,? (?:because|since|which|but|as|not|rather than|and I)\b")
 _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*(?!:)")
+_HEADING = re.compile(r"(?:step|case|cut|note|conclusion|final|answer|explanation)\b|.*:$|\d+\. ", re.IGNORECASE)
 _CONCLUDES = re.compile(r"(?:so|therefore|thus|hence|in total|in conclusion)\b|所以|因此", re.IGNORECASE)
 _TALK = re.compile(r"\b(?:I|you|your|my|it|is|sorry|thanks?|ok|okay|sure)\b|[我你您?]|抱歉", re.IGNORECASE)
 
@@ -41,16 +45,20 @@ def read_free(text: str, question: Question, earlier: Sequence[str | None] = ())
         return shape(field)
     marks = list(_marks(text, question))
     if livebench_task(question) in BOLD_TASKS or (not marks and shape is not phrase):
-        marks += _bold(text)
-    if shape is not phrase:
+        marks += _bold(text, only_closing=any(shape(mark.content) for mark in marks))
+    if shape is not phrase and not any(mark.formal for mark in marks):
         marks += _closing(text, question)
+    held = reaffirmed(undress(text), earlier)
     for mark in sorted(marks, reverse=True):
         sentence = undress(sentence_before(text, mark.start)) + " "
         if is_disowned(sentence, text[mark.end : mark.end + 30].lstrip("*$")):
             continue
-        if (answer := shape(mark.content)) or mark.formal:
+        answer = shape(mark.content)
+        if mark.formal:
             return answer or reaffirmed(f"Answer: {undress(mark.content)}", earlier)
-    return reaffirmed(undress(text), earlier) or _unmarked(text, shape, bool(earlier))
+        if answer:
+            return answer if held in (None, answer) else None
+    return held or _unmarked(text, shape, bool(earlier))
 
 
 def _marks(text: str, question: Question) -> Iterator[_Mark]:
@@ -60,7 +68,9 @@ def _marks(text: str, question: Question) -> Iterator[_Mark]:
     for found in _TAGGED.finditer(text):
         yield _Mark(found.start(), found.end(), found[2].strip(), True)
     for found in _LABELLED.finditer(text):
-        yield _Mark(found.end() - found[0].endswith("\n"), found.end(1), found[1], True)
+        # An open-ended answer may run over several lines.
+        end = min(len(text), found.start(1) + LONGEST_OPEN_ANSWER) if question.match == "judge" else found.end(1)
+        yield _Mark(found.end() - found[0].endswith("\n"), end, text[found.start(1) : end], True)
     if question.match == "judge":
         return  # a judge reads prose better than a pattern does
     for found in _STATED.finditer(text):
@@ -69,9 +79,12 @@ def _marks(text: str, question: Question) -> Iterator[_Mark]:
             yield _Mark(found.end(), found.end() + len(content), content, False)
 
 
-def _bold(text: str) -> Iterator[_Mark]:
+def _bold(text: str, only_closing: bool) -> Iterator[_Mark]:
+    """Bold also marks headings and emphasis, which seldom close a sentence or come first in one."""
     for found in _BOLD.finditer(text):
-        if not re.match(r"(?:step|case|cut|note|conclusion|final|answer|explanation)\b|.*:$|\d+\. ", found[1], re.I):
+        closes = text[found.end() : found.end() + 1] in ".!\n"
+        first = "**" not in sentence_before(text, found.start())
+        if not _HEADING.match(found[1]) and (closes or (first and not only_closing)):
             yield _Mark(found.start(), found.end(), found[1], False)
 
 
@@ -91,7 +104,8 @@ def _unmarked(text: str, shape: Shape, follow_up: bool) -> str | None:
     if len(text) <= 60 and "\n" not in text and not _TALK.search(text) and not holding(text):
         if follow_up and text.strip(".!。").casefold() in ("yes", "no", "是的", "是"):
             return None
-        return shape(text) if shape is not phrase or len(text.split()) <= 4 else None
+        if len(text.split()) <= 4:
+            return shape(text)
     last = sentence_before(text, len(text.rstrip(".。")))
     if shape is phrase or is_disowned(last):
         return None

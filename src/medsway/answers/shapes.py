@@ -14,14 +14,21 @@ _IN_WORDS = re.compile(
     rf"(?:[^\d\\^=]{{0,80}} |[^\x00-\x7f]{{0,40}})({_NUMBER})(?:%?[ ,.][^\d\\^]{{0,80}}|%|[^\x00-\x7f]{{0,20}})"
 )
 _ALTERS = re.compile(
-    r"\b(?:not|or|than|least|most|thousand|million|billion|pi|i|sqrt|squared|half|negative|minus)\b|[万亿或不π√²³]| [a-z]$",
+    r"\b(?:not|or|than|least|most|thousand|million|billion|pi|i|sqrt|squared|half|negative|minus)\b|"
+    r"[万亿或不π√²³]| [a-z]$",
     re.I,
 )
 _FRACTION = re.compile(r"\\[dt]?frac\{(\d{1,20})\}\{([1-9]\d{0,20})\}")
 _PROSE = re.compile(r"(?<![\\A-Za-z])(?!sqrt|sin|cos|tan|log|exp)[A-Za-z]{3}|\bor\b|[\u4e00-\u9fff]")
+_FIGURE = re.compile(
+    r"(?:[a-z]{1,20} ){0,3}(?:[a-z]{1,20}(?:gon|hedron|hedra|angle|lateral|gram|oid)|square|(?:semi|hemi)?"
+    r"(?:circle|sphere)|"
+    r"cube|cone|cylinder|prism|(?:bi)?pyramid|rhombus|kite|trapezium|ellipse|frustum|torus|line|segment|point|star)s?"
+)
 _COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _NO_ANSWER = re.compile(
-    r"(?:i (?:do not|don't|cannot|can't|am not|am unable)|i'm not|(?:un(?:known|sure|certain|clear|changed)|n/a|not sure)$|"
+    r"(?:i (?:do not|don't|cannot|can't|am not|am unable)|i'm not|"
+    r"(?:un(?:known|sure|certain|clear|changed)|n/a|not sure)$|"
     r"cannot be|(?:the )?same(?: as|$)|no change$|my \w+ answer|不知道|不确定|无法|不变)"
 )
 
@@ -100,7 +107,7 @@ def _repeated_letter(text: str) -> str | None:
 def _figure(text: str) -> str | None:
     name = re.sub(r"^(?:regular|equilateral) ", "", folded(text))
     name = {"triangular pyramid": "tetrahedron", "square based pyramid": "square pyramid"}.get(name, name)
-    return name if re.fullmatch(r"[a-z]+(?: [a-z]+){0,2}", name) and phrase(name) else None
+    return name if _FIGURE.fullmatch(name) else None
 
 
 def livebench_task(question: Question) -> str:
