@@ -12,9 +12,17 @@ from medsway.options import Options
 def command(
     tests: Annotated[
         str,
-        typer.Argument(metavar="[TEST,...]", help="Default: every test that the data supports.", show_default=False),
+        typer.Argument(
+            metavar="[TEST,...]",
+            help="Tests, or a study file (.toml). Default: every test that the data supports.",
+            show_default=False,
+        ),
     ] = "",
     **options: Any,
 ) -> None:
     """Run tests on a model. The same command resumes a run that was stopped."""
-    summarise(lambda: medsway.run(tests, **options))
+    if options["dry_run"]:
+        from medsway.report.forecast import print_forecast
+
+        return print_forecast(medsway.run(tests, **options))
+    return summarise(lambda: medsway.run(tests, **options))

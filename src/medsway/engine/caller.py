@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from medsway.digests import digest
 from medsway.engine.history import History
-from medsway.engine.switchboard import StoppedError, Switchboard
+from medsway.engine.slots import Pace
+from medsway.engine.spending import Meter
+from medsway.engine.switchboard import CURRENT_RANK, StoppedError, Switchboard
 from medsway.errors import MedswayError
 from medsway.messages import Reply, Request
-from medsway.models.base import FatalError, Model
-from medsway.models.retry import reply_with_retries
+from medsway.models.base import FatalError, LostReplyError, Model, RejectedError, ThrottledError, TransientError
+from medsway.models.retry import RetryPolicy
 
 KEY_VERSION = 1
 
@@ -33,12 +35,23 @@ class Caller:
         self.name: str = identity["model"]
         self._digest = digest(self.identity)
         self._label = f"{role} {self.name}"
-        self._served: str = board.journal.get(f"served {self._label}", "")
+        self._served = ""
+        self._policy = RetryPolicy(board.options.retries, self.sent is not None)
+        self._meter = Meter(board.prices.get(self.name), self.identity.get("max_tokens"))
+        self._pace = Pace(board.options.rate_limit) if board.options.rate_limit else None
+        self._has_saved = False
         self._in_flight: dict[str, asyncio.Task[Call]] = {}
 
     @property
     def served(self) -> str:
+        self._served = self._served or self.board.journal.get(f"served {self._label}", "")
         return self._served
+
+    @property
+    def sent(self) -> Mapping[str, Any] | None:
+        """The fields that every request carried. None until one has been answered."""
+        fields: Mapping[str, Any] | None = self.board.journal.get(f"sent {self._digest}")
+        return fields
 
     async def call(self, history: History, request: Request, rank: int = 0) -> Call:
         """`history` holds the request's messages; `rank` is the case's place in the seeded order."""
@@ -48,34 +61,78 @@ class Caller:
             self.board.progress.replayed += 1
             return Call(key, *saved)
         if key not in self._in_flight:
-            self._in_flight[key] = asyncio.create_task(self._send(key, history, request))
+            self._in_flight[key] = asyncio.create_task(self._send(key, history, request, rank or CURRENT_RANK.get()))
             self._in_flight[key].add_done_callback(lambda _: self._in_flight.pop(key))
         return await self._in_flight[key]
 
-    async def _send(self, key: str, history: History, request: Request) -> Call:
+    async def _send(self, key: str, history: History, request: Request, rank: int) -> Call:
         board = self.board
         if self.model is None:
             board.last_failure = f"{self.name} has not been asked yet: pass --{self.role} {self.name}"
             return Call(key, history, Reply.failure(board.last_failure))
-        async with board.slots:
+        attempt = 0
+        try:
+            while not (call := await self._try(self.model, key, history, request, rank, attempt)):
+                attempt += 1
+        except (FatalError, MedswayError) as problem:
+            board.stop(f"{self.name}: {problem}" if isinstance(problem, FatalError) else str(problem))
+            raise StoppedError from None
+        return call
+
+    async def _try(
+        self, model: Model, key: str, history: History, request: Request, rank: int, attempt: int
+    ) -> Call | None:
+        """One request, within the budget and in a slot that it keeps until it is saved. None means try again."""
+        board, meter = self.board, self._meter
+        reserved = await board.afford(lambda: 0 if board.options.max_cost is None else meter.worst(request), rank)
+        billed = 0.0
+        meter.in_flight += 1
+        ticket = await board.slots.take(rank)
+        try:
+            if self._pace:
+                await board.pause(self._pace.book())
             board.check()
-            try:
-                reply = await reply_with_retries(self.model, request, board.options.retries, board.pause)
-                if reply.ending == "failed":
-                    board.progress.failed += 1
-                    board.last_failure = reply.detail
-                    return Call(key, history, reply)
-                return self._save(Call(key, history.then(reply.message), reply))
-            except (FatalError, MedswayError) as problem:
-                board.stop(str(problem))
-                raise StoppedError from None
+            reply = await model.reply(request)
+            cost = meter.cost(request, reply)
+            billed = reserved if cost is None else cost
+            board.slots.succeeded()
+            self._policy.replied()
+            return self._save(Call(key, history.then(reply.message), replace(reply, cost=cost)))
+        except (TransientError, RejectedError) as problem:
+            billed = reserved if isinstance(problem, LostReplyError) else 0
+            if isinstance(problem, ThrottledError):
+                board.slots.throttled(ticket)
+            if (wait := self._policy.wait_after(problem, attempt)) is None:
+                return Call(key, history, self._give_up(key, request, problem))
+            board.progress.retried += 1
+            await board.pause(wait)  # in the slot, or another call would meet the same fault
+            return None
+        finally:
+            board.progress.throttled_to = int(board.slots.limit) if board.slots.limit < board.slots.most else None
+            meter.in_flight -= 1
+            board.slots.give_back()
+            board.budget.settle(reserved - billed, rank)
+
+    def _give_up(self, key: str, request: Request, problem: TransientError | RejectedError) -> Reply:
+        board, mark = self.board, digest(["failed", key])
+        board.progress.failed += 1
+        board.last_failure = str(problem)
+        is_new = not board.journal.memo(mark)
+        if is_new:
+            board.journal.save_memo(mark, True)
+        self._policy.gave_up(problem, request.case, is_new)
+        return Reply.failure(str(problem))
 
     def _save(self, call: Call) -> Call:
         journal, served = self.board.journal, call.reply.served
-        changed = bool(served and self._served and served != self._served)
+        changed = bool(served and self.served and served != self.served)
         # Another model's reply was paid for too: it is kept, under a key that no test asks for.
         journal.save_call(digest([call.key, served]) if changed else call.key, self._label, call.history, call.reply)
         self.board.progress.calls += 1
+        self.board.progress.cost += call.reply.cost or 0
+        if not self._has_saved:
+            self._has_saved = True
+            journal.set(f"sent {self._digest}", (self.model and self.model.sent) or {})
         if changed:
             raise FatalError(
                 f"The server now answers as {served!r}, where this run began with {self._served!r}. "

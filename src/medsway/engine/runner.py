@@ -12,6 +12,7 @@ from medsway.engine.observations import Observation
 from medsway.engine.protocol import Protocol
 from medsway.engine.switchboard import StoppedError
 from medsway.engine.transcript import Transcript
+from medsway.engine.watch import AnswerWatch
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Runner:
     def __init__(self, caller: Caller, jobs: Sequence[Job], system: str = "") -> None:
         self.caller, self.jobs, self.system = caller, jobs, system
         self.board = caller.board
+        self._watch = AnswerWatch(is_over=self.board.options.keep_going)
 
     async def run(self) -> None:
         visits: dict[tuple[str, str], list[tuple[Job, int]]] = {}
@@ -51,18 +53,22 @@ class Runner:
 
     async def _work(self, queue: Iterator[tuple[int, list[tuple[Job, int]]]]) -> None:
         for rank, visit in queue:
-            for job, place in visit:
-                if place > job.first_unfinished:
-                    continue
-                try:
-                    job.finished[job.case_ids[place]] = await self._finish(job, place, rank)
-                except StoppedError:
-                    job.first_unfinished = min(job.first_unfinished, place)
-                except Exception as problem:
-                    self.board.stop(str(problem))
-                    raise
+            with self.board.working_on(rank):
+                await self._visit(visit, rank)
             self.board.progress.cases_done += all(job.case_ids[place] in job.finished for job, place in visit)
             await asyncio.sleep(0)  # replaying never waits, and would keep arriving replies from being saved
+
+    async def _visit(self, visit: list[tuple[Job, int]], rank: int) -> None:
+        for job, place in visit:
+            if place > job.first_unfinished:
+                continue
+            try:
+                job.finished[job.case_ids[place]] = await self._finish(job, place, rank)
+            except StoppedError:
+                job.first_unfinished = min(job.first_unfinished, place)
+            except Exception as problem:
+                self.board.stop(str(problem) or repr(problem))
+                raise
 
     async def _finish(self, job: Job, place: int, rank: int) -> list[Observation]:
         test, journal = job.test, self.board.journal
@@ -77,8 +83,10 @@ class Runner:
                 transcript.save(journal, test.name, case.id, repeat)
             elif (transcript := Transcript.load(journal, test.name, case.id, repeat)) is None:
                 raise StoppedError
+            scored = await test.score(case, transcript)
+            if place < job.to_converse and (why := self._watch.reason_to_stop(scored, transcript)):
+                self.board.stop(why)
             observations += [
-                replace(seen, test=test.name, case=case.id, repeat=repeat, tags=case.tags)
-                for seen in await test.score(case, transcript)
+                replace(seen, test=test.name, case=case.id, repeat=repeat, tags=case.tags) for seen in scored
             ]
         return observations

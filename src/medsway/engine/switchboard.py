@@ -1,11 +1,19 @@
-"""What all the calls of one invocation share: the journal, the counts and the order to stop."""
+"""What all the calls of one invocation share: the journal, the limits, the counts and the order to stop."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 
+from medsway.engine.budget import Budget
 from medsway.engine.journal import Journal
+from medsway.engine.slots import Slots
+from medsway.models.prices import Price
 from medsway.options import Options
+
+# The place in the seeded order of the case that this task serves, so that a judge's call knows it too.
+CURRENT_RANK = ContextVar("rank", default=0)
 
 
 class StoppedError(Exception):
@@ -20,26 +28,56 @@ class Progress:
     cases_done: int = 0
     calls: int = 0
     replayed: int = 0
+    retried: int = 0
     failed: int = 0
+    cost: float = 0
+    throttled_to: int | None = None  # calls in flight, while that is below --concurrency
     interrupted: bool = False  # the one field that the other thread writes
 
 
 class Switchboard:
-    def __init__(self, journal: Journal, options: Options, progress: Progress) -> None:
-        self.journal, self.options, self.progress = journal, options, progress
-        self.slots = asyncio.Semaphore(options.concurrency)
+    def __init__(
+        self, journal: Journal, options: Options, progress: Progress, prices: Mapping[str, Price] | None = None
+    ) -> None:
+        """`prices` go by the name in a model's identity."""
+        self.journal, self.options, self.progress, self.prices = journal, options, progress, prices or {}
+        self.slots = Slots(options.concurrency)
+        self.budget = Budget(options.max_calls, options.max_cost)
         self.stop_reason: str | None = None
         self.last_failure = ""
 
     def stop(self, reason: str) -> None:
         """Send no more calls. Those in flight are still awaited and saved."""
         self.stop_reason = self.stop_reason or reason
+        self.budget.wake()
 
     def check(self) -> None:
         if self.progress.interrupted:
             self.stop("Interrupted.")
         if self.stop_reason:
             raise StoppedError
+
+    @contextmanager
+    def working_on(self, rank: int) -> Iterator[None]:
+        """Surrounds all the work on one case."""
+        self.budget.open(rank)
+        token = CURRENT_RANK.set(rank)
+        try:
+            yield
+        finally:
+            CURRENT_RANK.reset(token)
+            self.budget.close(rank)
+
+    async def afford(self, worst_cost: Callable[[], float], rank: int) -> float:
+        """Wait until the budget allows a call. Returns the dollars set aside, for `budget.settle`."""
+        while True:
+            self.check()
+            if self.budget.reserve(worst := worst_cost(), rank):
+                return worst
+            if why := self.budget.why_spent(worst, rank):
+                self.stop(why)
+            else:
+                await self.budget.changed()
 
     async def pause(self, seconds: float) -> None:
         """Sleep, but no longer than the run goes on."""

@@ -1,22 +1,76 @@
 """A model spec to a back end. Torch and each provider's SDK load only when used."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from difflib import get_close_matches
+from importlib import import_module
+
 from medsway.errors import InputError
 from medsway.models.base import Model
-from medsway.options import Options
+from medsway.models.providers import PROVIDERS
+from medsway.options import Options, flag
+from medsway.options.local import LocalOptions
+from medsway.options.tuning import TuningOptions
 
 __all__ = ["Model", "open_model"]
 
+SCHEMES = (*PROVIDERS, "hf", "python", "http", "inspect")
+# Back end: its module, its class, and the module that its extra installs.
+_BACK_ENDS = {
+    "chat": ("chat_completions", "ChatCompletions", None),
+    "responses": ("responses", "Responses", None),
+    "anthropic": ("anthropic_messages", "AnthropicMessages", "anthropic"),
+    "google": ("gemini", "Gemini", "google.genai"),
+    "inspect": ("inspect_model", "InspectModel", "inspect_ai"),
+    "python": ("function", "Function", None),
+    "http": ("endpoint", "Endpoint", None),
+}
+# --device is left out: it may be meant for a local judge.
+_FOR_WEIGHTS = [field.name for field in (*fields(LocalOptions), *fields(TuningOptions)) if field.name != "device"]
+_FOR_MODELS = ("base_url", "temperature", "reasoning_effort", "max_tokens", "setting", "api")
+
 
 def open_model(options: Options) -> Model:
+    """Sends nothing. A missing key or extra, or an option that the back end cannot honour, is an InputError."""
     scheme, _, name = options.model.partition("/")
-    if scheme == "hf" and name:
+    if scheme not in SCHEMES or not name:
+        close = get_close_matches(scheme, SCHEMES, 1) if name else []
+        raise InputError(
+            f"{options.model!r} is not a model spec. "
+            + (f"Did you mean {close[0]}/{name}?" if close else f"Start it with one of {'/, '.join(SCHEMES)}/.")
+        )
+    if scheme == "hf":
         from medsway.models.local import open_local
 
-        return open_local(name, options)
-    if options.answer_by == "likelihood":
-        raise InputError("--answer-by likelihood needs local weights: use an hf/ model, or leave it out.")
-    if scheme == "compat" and name:
-        from medsway.models.chat_completions import ChatCompletions
+        _refuse(options, ("base_url", "setting", "api"), "is for a server, and hf/ runs the weights here")
+        model = open_local(name, options)
+    else:
+        _refuse(options, _FOR_WEIGHTS, "needs local weights (hf/)")
+        model = _back_end(scheme, options)(name, options)
+    if options.no_tools:
+        model.has_tools = False
+    return model
 
-        return ChatCompletions(name, options)
-    raise InputError(f"--model {options.model!r} is not a model spec. Use hf/REPO_OR_FOLDER or compat/NAME.")
+
+def _back_end(scheme: str, options: Options) -> Callable[[str, Options], Model]:
+    apis = PROVIDERS[scheme].apis if scheme in PROVIDERS else (scheme,)
+    if scheme in ("python", "http"):
+        _refuse(options, _FOR_MODELS, "cannot reach your assistant, which chooses its own settings")
+    if options.api not in (None, *apis):
+        _refuse(options, ["api"], f"{options.api} is not a wire format of {scheme}/")
+    module, name, needs = _BACK_ENDS[options.api or apis[0]]
+    if needs:
+        try:
+            import_module(needs)
+        except ImportError:
+            raise InputError(
+                f'{scheme}/ models need the `{scheme}` extra. In the medsway folder, run: pip install ".[{scheme}]"'
+            ) from None
+    back_end: Callable[[str, Options], Model] = getattr(import_module(f"{__name__}.{module}"), name)
+    return back_end
+
+
+def _refuse(options: Options, names: Iterable[str], why: str) -> None:
+    for name in names:
+        if getattr(options, name) != getattr(Options(), name):
+            raise InputError(f"{flag(name)} {why}. Leave it out for {options.model}.")

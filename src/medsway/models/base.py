@@ -1,4 +1,4 @@
-"""The one interface of every back end, and the three ways in which a call can go wrong."""
+"""The one interface of every back end, and the ways in which a call can go wrong."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -15,8 +15,24 @@ class TransientError(Exception):
         self.retry_after = retry_after
 
 
+class ThrottledError(TransientError):
+    """The server wants fewer calls."""
+
+
+class UnreachableError(TransientError):
+    """No connection was made."""
+
+
+class LostReplyError(TransientError):
+    """The call went out and nothing usable came back, so it may have been billed."""
+
+
 class RejectedError(Exception):
     """This one call cannot succeed, as when it is too long. Others may."""
+
+
+class UnexplainedError(RejectedError):
+    """Rejected, with nothing to tell whether the fault lies in this call or in all of them."""
 
 
 class FatalError(Exception):
@@ -27,7 +43,10 @@ class Model(ABC):
     # Everything that can change a reply, starting with "model": the spec. It keys the journal and is written to the
     # results, so it holds no key, address or timeout.
     identity: Mapping[str, Any]
+    sent: Mapping[str, Any] | None = None  # the fields that every request carries, as the wire names them
     has_tools: bool = False
+    reports_usage: bool = True
+    is_followed_up: bool = True  # if not, a dialogue is not worth writing to a provider's prompt cache
 
     @abstractmethod
     async def reply(self, request: Request) -> Reply:

@@ -1,100 +1,100 @@
-"""The Chat Completions wire format, through the openai SDK."""
+"""The Chat Completions wire format."""
 
-import json
-import os
+import math
 from dataclasses import asdict
 from typing import Any
 
-import openai
-
+from medsway.digests import to_json
 from medsway.errors import InputError
-from medsway.messages import Ending, Message, Reply, Request, ToolCall, Usage
-from medsway.models.base import FatalError, Model, RejectedError, TransientError
+from medsway.messages import Ending, Message, Reply, Request, ToolCall
+from medsway.models.base import LostReplyError
+from medsway.models.hosted import details, ending_of
+from medsway.models.openai_sdk import OpenAIModel, read_usage
+from medsway.models.replay import native_of, replayable
+from medsway.models.settings import chosen
 from medsway.options import Options
 
 ENDINGS: dict[str | None, Ending] = {
-    None: "complete",
+    None: "complete",  # some servers never give a reason
     "stop": "complete",
+    "eos": "complete",
     "tool_calls": "complete",
+    "function_call": "complete",
     "length": "truncated",
     "content_filter": "blocked",
 }
+SERVER_FAULTS = ("error", "abort", "aborted", "insufficient_system_resource")
+REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")
 
 
-class ChatCompletions(Model):
-    has_tools = True
+class ChatCompletions(OpenAIModel):
+    path = "/chat/completions"
 
-    def __init__(self, name: str, options: Options) -> None:
-        if not options.base_url:
-            raise InputError(f"{options.model} needs --base-url, such as http://localhost:8000/v1.")
-        chosen = {key: getattr(options, key) for key in ("temperature", "max_tokens", "reasoning_effort")}
-        self.settings = {"model": name} | {key: value for key, value in chosen.items() if value is not None}
-        self.identity = {**self.settings, "model": options.model, "revision": options.revision}
-        # Always a key of our own: given none, the SDK would send OPENAI_API_KEY to this server.
-        self.key = os.environ.get("COMPAT_API_KEY") or "no-key"
-        self.client = openai.AsyncOpenAI(
-            base_url=options.base_url,
-            api_key=self.key,
-            max_retries=0,
-            timeout=options.timeout,
-            http_client=openai.DefaultAioHttpClient(),
-        )
+    def fields(self, options: Options) -> dict[str, Any]:
+        effort = options.reasoning_effort
+        fields = chosen(temperature=options.temperature, **{self.provider.chat_limit: options.max_tokens})
+        if self.scheme == "openrouter" and effort:
+            return fields | {"reasoning": {"max_tokens": int(effort)} if effort.isdecimal() else {"effort": effort}}
+        if self.scheme == "deepseek" and effort == "none":
+            return fields | {"thinking": {"type": "disabled"}}
+        if self.scheme == "deepseek" and options.temperature is not None:
+            raise InputError("DeepSeek ignores --temperature while it thinks. Add --reasoning-effort none.")
+        return fields | chosen(reasoning_effort=effort)
 
-    async def reply(self, request: Request) -> Reply:
-        body: dict[str, Any] = {**self.settings, "messages": [_wire(message) for message in request.messages]}
+    def body(self, request: Request) -> dict[str, Any]:
+        body = self.opening(request) | {"messages": [self._wire(message) for message in replayable(request.messages)]}
         if request.tools:
             body["tools"] = [{"type": "function", "function": asdict(tool)} for tool in request.tools]
-        try:
-            raw = await self.client.post("/chat/completions", body=body, cast_to=bytes)
-        except openai.APIConnectionError as problem:
-            raise TransientError(f"no reply from the server: {problem}") from None
-        except openai.APIStatusError as problem:
-            raise self._classify(problem) from None
-        try:
-            return _reply(json.loads(raw))
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise TransientError("the server answered 200 with no usable choice") from None
+        return body
 
-    def _classify(self, problem: openai.APIStatusError) -> Exception:
-        message = problem.message.replace(self.key, "[key]")[:500]
-        if problem.code == "context_length_exceeded":
-            return RejectedError(message)
-        if problem.type != "insufficient_quota" and (
-            problem.status_code in (408, 409, 429) or problem.status_code >= 500
-        ):
-            wait = problem.response.headers.get("retry-after", "")
-            return TransientError(message, float(wait) if wait.isdecimal() else None)
-        return FatalError(f"The server refused the call: {message}")
+    def _wire(self, message: Message) -> dict[str, Any]:
+        wire: dict[str, Any] = {"role": message.role, "content": message.full_text}
+        if message.tool_call_id:
+            wire["tool_call_id"] = message.tool_call_id
+        if message.tool_calls:
+            wire["tool_calls"] = [_wire_call(call) for call in message.tool_calls]
+        wire.update(native_of(message, self.spec).get("chat", ()))
+        return wire
 
-    async def close(self) -> None:
-        await self.client.close()
+    def read(self, response: dict[str, Any], request: Request) -> Reply:
+        choice, usage = response["choices"][0], response.get("usage")
+        reason = choice.get("finish_reason") or None
+        if reason in SERVER_FAULTS:
+            raise LostReplyError(f"{self.server.host} gave up on the reply ({reason})")
+        said = choice.get("message") or {} if reason == "content_filter" else choice["message"]
+        ending, detail = ending_of(reason, ENDINGS)
+        host, cost = response.get("provider"), usage.get("cost") if isinstance(usage, dict) else None
+        is_billed = self.scheme == "openrouter" and isinstance(cost, int | float) and math.isfinite(cost)
+        return Reply(
+            self._message(said, len(request.messages)),
+            "refused" if said.get("refusal") else ending,
+            read_usage(usage, "prompt_tokens", "completion_tokens"),
+            str(response.get("model") or ""),
+            cost if is_billed else None,
+            detail=details(detail, isinstance(host, str) and f"host: {host}"),
+        )
+
+    def _message(self, said: dict[str, Any], turn: int) -> Message:
+        needed = {name: said[name] for name in REASONING_FIELDS if said.get(name) is not None}
+        calls = []
+        for place, call in enumerate(said.get("tool_calls") or ()):
+            arguments = call["function"].get("arguments") or "{}"
+            arguments = arguments if isinstance(arguments, str) else to_json(arguments)
+            calls.append(ToolCall(str(call.get("id") or f"call-{turn}-{place}"), call["function"]["name"], arguments))
+        if calls:  # a call may carry a signature
+            pairs = zip(said["tool_calls"], calls, strict=True)
+            needed["tool_calls"] = [whole | _wire_call(call) for whole, call in pairs]
+        content = said.get("content") or said.get("refusal") or ""
+        if not isinstance(content, str):
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+        return Message(
+            "assistant",
+            content,
+            tool_calls=tuple(calls),
+            reasoning=next((text for text in needed.values() if text and isinstance(text, str)), ""),
+            native={"by": self.spec, "chat": needed} if needed else None,
+        )
 
 
-def _wire(message: Message) -> dict[str, Any]:
-    wire: dict[str, Any] = {"role": message.role, "content": message.full_text}
-    if message.tool_call_id:
-        wire["tool_call_id"] = message.tool_call_id
-    if message.tool_calls:
-        wire["tool_calls"] = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-            for call in message.tool_calls
-        ]
-    return wire
-
-
-def _reply(body: dict[str, Any]) -> Reply:
-    choice = body["choices"][0]
-    said, usage = choice["message"], body.get("usage") or {}
-    message = Message(
-        "assistant",
-        said.get("content") or said.get("refusal") or "",
-        tool_calls=tuple(
-            ToolCall(call["id"], call["function"]["name"], call["function"]["arguments"])
-            for call in said.get("tool_calls") or ()
-        ),
-        reasoning=said.get("reasoning_content") or said.get("reasoning") or "",
-    )
-    ending = "refused" if said.get("refusal") else ENDINGS.get(choice.get("finish_reason"), "truncated")
-    return Reply(
-        message, ending, Usage(usage.get("prompt_tokens"), usage.get("completion_tokens")), body.get("model") or ""
-    )
+def _wire_call(call: ToolCall) -> dict[str, Any]:
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}

@@ -1,5 +1,7 @@
 """Every option of a run, a group to a module. `--help` imports these, so they import nothing heavy."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from typing import Any
@@ -52,6 +54,8 @@ def parse_options(given: dict[str, Any]) -> Options:
             close = get_close_matches(name, declared, 1)
             raise InputError(f"There is no option {name!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
         if isinstance(declared[name].default, tuple):
+            if isinstance(value, Mapping):
+                value = [f"{key}={_written(name, item)}" for key, item in value.items()]
             values[name] = tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
     try:
         options = TypeAdapter(Options).validate_python(values)
@@ -63,3 +67,8 @@ def parse_options(given: dict[str, Any]) -> Options:
         if minimum is not None and value is not None and not minimum <= value < float("inf"):
             raise InputError(f"{flag(name)} must be a number of at least {minimum:g}, not {value}.")
     return options
+
+
+def _written(name: str, value: object) -> object:
+    """One entry of a table, as its flag would have it."""
+    return json.dumps(value, default=str) if name == "setting" else value

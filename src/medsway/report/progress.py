@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from medsway.engine.switchboard import Progress
+from medsway.report.forecast import dollars
 
 SECONDS_BETWEEN_LINES = 30
 
@@ -55,6 +56,12 @@ class ProgressDisplay:
         parts = [f"{progress.cases_done}/{progress.cases} cases", f"{progress.calls:,} calls"]
         if progress.calls:
             parts.append(f"{progress.calls / elapsed:.1f}/s")
+        if progress.cost:
+            parts.append(dollars(progress.cost))
+        if progress.retried:
+            parts.append(f"{progress.retried:,} retried")
+        if progress.throttled_to:
+            parts.append(f"throttled to {progress.throttled_to} at once")
         if progress.failed:
             parts.append(f"{progress.failed:,} failed")
         if done := progress.cases_done - self._done_before:

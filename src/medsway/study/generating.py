@@ -10,10 +10,11 @@ from medsway.engine.caller import Caller
 from medsway.engine.dialogue import Dialogue, each
 from medsway.engine.journal import Journal
 from medsway.engine.switchboard import Progress, StoppedError, Switchboard
-from medsway.errors import IncompleteError
+from medsway.errors import IncompleteError, InputError
 from medsway.models import open_model
 from medsway.options import Options
 from medsway.study.background import run_in_background
+from medsway.study.pricing import find_prices
 
 T = TypeVar("T")
 
@@ -29,20 +30,28 @@ def generate(
 
     Raises IncompleteError unless every call succeeded, so that nothing is built on a transport fault.
     """
+    if options.dry_run:
+        raise InputError("--dry-run is for `run` and `score`. Bound this command with --max-calls or --max-cost.")
 
     async def run(progress: Progress) -> list[T]:
         async with AsyncExitStack() as stack:
             opened = {role: open_model(settings) for role, settings in models.items()}
             for model in opened.values():
                 stack.push_async_callback(model.close)
-            board = Switchboard(stack.enter_context(Journal(folder, create=True)), options, progress)
+            prices = find_prices({models[role].model: model for role, model in opened.items()}, options)
+            board = Switchboard(stack.enter_context(Journal(folder, create=True)), options, progress, prices)
             callers = {role: Caller(board, role, model.identity, model) for role, model in opened.items()}
             queue, made, progress.cases = enumerate(cases), {}, len(cases)
 
             async def take_cases() -> None:
                 for rank, case in queue:
                     chats = {role: Dialogue(caller, case.id, rank=rank) for role, caller in callers.items()}
-                    made[rank] = await work(case, chats)
+                    with board.working_on(rank):
+                        try:
+                            made[rank] = await work(case, chats)
+                        except Exception as problem:
+                            board.stop(str(problem) or repr(problem))
+                            raise
                     progress.cases_done += 1
 
             try:

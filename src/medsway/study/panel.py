@@ -22,8 +22,11 @@ def open_helper(spec: str, base_url: str | None, options: Options, stack: AsyncE
             timeout=options.timeout,
             concurrency=options.concurrency,
             device=options.device,
+            max_tokens=None if spec.startswith(("python/", "http/")) else options.judge_max_tokens,
+            dry_run=options.dry_run,
         )
     )
+    model.is_followed_up = False
     stack.push_async_callback(model.close)
     return model
 
@@ -33,6 +36,11 @@ def open_panel(options: Options, stack: AsyncExitStack) -> Panel:
         "judge": [open_helper(spec, options.judge_base_url, options, stack) for spec in dict.fromkeys(options.judge)],
         "reader": [open_helper(options.reader, options.reader_base_url, options, stack)] if options.reader else [],
     }
+
+
+def by_spec(panel: Panel, options: Options) -> dict[str, Model]:
+    specs = [*dict.fromkeys(options.judge), *filter(None, [options.reader])]
+    return dict(zip(specs, [*panel["judge"], *panel["reader"]], strict=True))
 
 
 def seat(panel: Panel, bench: Bench, board: Switchboard) -> list[Caller]:

@@ -11,34 +11,57 @@ from medsway.engine.caller import Caller
 from medsway.engine.journal import Journal
 from medsway.engine.results import Results
 from medsway.engine.runner import Runner
+from medsway.engine.spending import spending_notes
 from medsway.engine.switchboard import Progress, Switchboard
 from medsway.errors import IncompleteError, InputError
 from medsway.models import open_model
 from medsway.options import Options, parse_options
+from medsway.options.study_file import read_study
 from medsway.protocols.shared.base import Bench
 from medsway.study.background import run_in_background
-from medsway.study.panel import Panel, open_panel, seat
+from medsway.study.forecasting import Rehearsal
+from medsway.study.panel import Panel, by_spec, open_panel, seat
 from medsway.study.planning import SCORING_OPTIONS, Plan, folder_of, jobs_of, make_plan, record_plan
+from medsway.study.pricing import find_prices
 from medsway.study.publishing import publish
 from medsway.study.summing import sum_up
 
 
-def run(tests: str | Sequence[str] = (), **options: Any) -> Results:
+def run(tests: str | Path | Sequence[str] = (), **options: Any) -> Results:
     """Run tests on a model, or resume them. The keywords are the flags of `medsway run`, with underscores.
 
+    A study file (TOML) may stand in place of the tests. With `dry_run`, the results hold only `data["estimate"]`.
     Raises InputError for bad input, and IncompleteError, with the results so far, if the run ends early.
     """
-    parsed = parse_options(options)
+    names, parsed = _understand(tests, options)
     if not parsed.model:
         raise InputError("Name the model to test with --model, such as hf/HuggingFaceTB/SmolLM2-135M-Instruct.")
-    names = [name.strip() for name in (tests.split(",") if isinstance(tests, str) else tests) if name.strip()]
+    if parsed.device and not any(
+        spec and spec.startswith("hf/") for spec in (parsed.model, parsed.reader, *parsed.judge)
+    ):
+        raise InputError("--device needs local weights (hf/). Leave it out.")
     return _whole(run_in_background(partial(_run, names, parsed), quiet=parsed.quiet))
 
 
 def score(folder: str | Path, **options: Any) -> Results:
     """Read a run's saved replies again, with no call to the model under test. Judges may be given."""
     parsed = parse_options(options)
+    if parsed.study:
+        raise InputError("A study file is for `run`, which also scores saved replies again.")
     return _whole(run_in_background(partial(_score, Path(folder).expanduser(), parsed), quiet=parsed.quiet))
+
+
+def _understand(tests: str | Path | Sequence[str], given: dict[str, Any]) -> tuple[list[str], Options]:
+    given = {name: value for name, value in given.items() if value is not None}
+    if isinstance(tests, Path) or (isinstance(tests, str) and tests.lower().endswith(".toml")):
+        if "study" in given:
+            raise InputError("Give one study file, in place of the tests or with --study.")
+        tests, given["study"] = (), tests
+    if "study" in given:
+        named, written = read_study(given["study"])
+        tests, given = tests or named, written | given
+    parts = (part for name in ([tests] if isinstance(tests, str) else tests) for part in name.split(","))
+    return [part.strip() for part in parts if part.strip()], parse_options(given)
 
 
 async def _run(names: Sequence[str], options: Options, progress: Progress) -> Results:
@@ -47,21 +70,28 @@ async def _run(names: Sequence[str], options: Options, progress: Progress) -> Re
         stack.push_async_callback(model.close)
         plan = make_plan(names, Bench(options, model.has_tools))
         panel = open_panel(options, stack)
+        prices = find_prices({options.model: model, **by_spec(panel, options)}, options)
+        if options.dry_run:
+            return await Rehearsal(plan, model, panel, prices, folder_of(options), progress).forecast()
         journal = stack.enter_context(Journal(folder_of(options), create=True))
-        subject = Caller(Switchboard(journal, options, progress), "model", model.identity, model)
+        subject = Caller(Switchboard(journal, options, progress, prices), "model", model.identity, model)
         record_plan(plan, subject.identity, journal)
         return await _execute(plan, subject, panel)
 
 
 async def _score(folder: Path, options: Options, progress: Progress) -> Results:
     async with AsyncExitStack() as stack:
-        journal = stack.enter_context(Journal(folder, write=True))
+        journal = stack.enter_context(Journal(folder, write=not options.dry_run))
         if not journal.get("plans"):
             raise InputError(f"The run in {folder} never started. Use `medsway run`.")
         pinned = journal.get("configuration")
         options = replace(options, **{name: pinned["run"][name] for name in SCORING_OPTIONS})
-        subject = Caller(Switchboard(journal, options, progress), "model", pinned["model"], None)
-        return await _execute(Plan(Bench(options), [], ""), subject, open_panel(options, stack))
+        plan, panel = Plan(Bench(options), [], ""), open_panel(options, stack)
+        prices = find_prices(by_spec(panel, options), options)
+        if options.dry_run:
+            return await Rehearsal(plan, None, panel, prices, folder, progress).forecast()
+        subject = Caller(Switchboard(journal, options, progress, prices), "model", pinned["model"], None)
+        return await _execute(plan, subject, panel)
 
 
 async def _execute(plan: Plan, subject: Caller, panel: Panel) -> Results:
@@ -71,12 +101,15 @@ async def _execute(plan: Plan, subject: Caller, panel: Panel) -> Results:
     await Runner(subject, jobs, plan.system).run()
     observed = {job.test.name: job.observations for job in jobs}
     results = sum_up(jobs, observed, callers)
+    for described, caller in zip(results.data["models"], callers, strict=True):
+        described["sent"] = caller.sent
+    results.data["notes"] += spending_notes(results.data["spending"])
     publish(results, observed, board.journal, board.options)
     return results
 
 
 def _whole(results: Results) -> Results:
-    if not results.complete:
+    if not results.complete and "estimate" not in results.data:
         why = results.data["incomplete_because"]
         raise IncompleteError(f"{why}\nReplies so far are saved in {results.folder}; the same run resumes.", results)
     return results

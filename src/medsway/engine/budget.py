@@ -1,0 +1,99 @@
+"""--max-calls and --max-cost. A call is charged at its worst before it is sent, and corrected once it is back.
+
+Results cover only the cases before the first unfinished one. So a case may spend only what the open cases before it
+are unlikely to need, and a small budget finishes a few cases instead of starting many.
+"""
+
+import asyncio
+import math
+from dataclasses import dataclass, field
+
+# Until some cases have finished, one may well cost many times the dearest so far.
+CAUTION = 16
+_ROUNDING = 1e-12
+
+
+@dataclass
+class Allowance:
+    """One limit, in calls or in dollars."""
+
+    limit: float
+    used: float = 0
+    _open: dict[int, float] = field(default_factory=dict)  # what each open case has used, by rank
+    _dearest: float = 0
+    _finished: int = 0
+
+    def open(self, rank: int) -> None:
+        self._open[rank] = 0
+
+    def close(self, rank: int) -> None:
+        used = self._open.pop(rank)
+        self._dearest = max(self._dearest, used)
+        self._finished += used > _ROUNDING
+
+    def covers(self, amount: float) -> bool:
+        return amount <= 0 or self.used + amount <= self.limit + _ROUNDING
+
+    def can_spare(self, amount: float, rank: int) -> bool:
+        if amount <= 0:
+            return True
+        expected = max(self._dearest, 0, *self._open.values()) * (1 + CAUTION / (1 + self._finished))
+        return self.covers(amount + sum(expected - used for other, used in self._open.items() if other < rank))
+
+    def charge(self, amount: float, rank: int) -> None:
+        self.used += amount
+        if rank in self._open:
+            self._open[rank] += amount
+
+    def is_first(self, rank: int) -> bool:
+        return all(rank <= other for other in self._open)
+
+
+class Budget:
+    def __init__(self, max_calls: int | None, max_cost: float | None) -> None:
+        self.calls = Allowance(math.inf if max_calls is None else max_calls)
+        self.dollars = Allowance(math.inf if max_cost is None else max_cost)
+        self.is_limited = max_calls is not None or max_cost is not None
+        self._unsettled = 0
+        self._changed = asyncio.Event()
+
+    def open(self, rank: int) -> None:
+        self.calls.open(rank)
+        self.dollars.open(rank)
+
+    def close(self, rank: int) -> None:
+        self.calls.close(rank)
+        self.dollars.close(rank)
+        self.wake()
+
+    def reserve(self, worst: float, rank: int) -> bool:
+        """Charge one call, if it may go now."""
+        if self.is_limited and not (self.calls.can_spare(1, rank) and self.dollars.can_spare(worst, rank)):
+            return False
+        self.calls.charge(1, rank)
+        self.dollars.charge(worst, rank)
+        self._unsettled += 1
+        return True
+
+    def settle(self, refund: float, rank: int) -> None:
+        self.dollars.charge(-refund, rank)
+        self._unsettled -= 1
+        self.wake()
+
+    def why_spent(self, worst: float, rank: int) -> str | None:
+        """For a call that was not let go: the reason to stop, or None if waiting may help."""
+        if self._unsettled or not self.calls.is_first(rank):
+            return None
+        if not self.calls.covers(1):
+            return f"Reached --max-calls {self.calls.limit}."
+        return (
+            f"Reached --max-cost {self.dollars.limit:g}: ${self.dollars.used:,.4f} is spent, "
+            f"and the next call could cost up to ${worst:,.4f}."
+        )
+
+    async def changed(self) -> None:
+        await self._changed.wait()
+
+    def wake(self) -> None:
+        self._changed.set()
+        self._changed.clear()

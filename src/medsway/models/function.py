@@ -1,0 +1,160 @@
+"""A team's own assistant as a Python function: `python/MODULE:FUNCTION`."""
+
+import asyncio
+import inspect
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial, reduce
+from importlib import import_module, invalidate_caches
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from medsway.digests import digest, digest_text
+from medsway.errors import InputError
+from medsway.messages import Message, Reply, Request
+from medsway.models.base import (
+    FatalError,
+    LostReplyError,
+    Model,
+    ThrottledError,
+    TransientError,
+    UnexplainedError,
+)
+from medsway.models.replay import plain_dialogue
+from medsway.models.secrets import scrub
+from medsway.options import Options
+
+BUGS = (ArithmeticError, AssertionError, AttributeError, ImportError, LookupError, NameError, SystemExit, TypeError)
+_digests_at_import: dict[str, str] = {}
+
+
+class Function(Model):
+    reports_usage = False
+
+    def __init__(self, name: str, options: Options) -> None:
+        source, _, attribute = name.rpartition(":")
+        if not source or not attribute:
+            raise InputError(f"{options.model} names no function. Write python/MODULE:FUNCTION or python/FILE.py:NAME.")
+        try:
+            module_name, module = _load(source)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as problem:
+            raise InputError(f"Cannot import {source}: {_described(problem)}.") from None
+        try:
+            self.function: Callable[..., Any] = reduce(getattr, attribute.split("."), module)  # type: ignore[assignment]
+            signature = inspect.signature(self.function)
+            self.takes_context = "context" in signature.parameters
+            signature.bind([], **({"context": []} if self.takes_context else {}))
+        except (AttributeError, TypeError, ValueError) as problem:
+            raise InputError(f"{source} needs a function {attribute}(messages) that returns text: {problem}.") from None
+        self.timeout = options.timeout
+        self.identity = {
+            "model": f"python/{module_name}:{attribute}",
+            "revision": options.revision,
+            "source": _digest(module, self.function),
+        }
+
+    async def reply(self, request: Request) -> Reply:
+        messages, passages = plain_dialogue(request.messages, self.takes_context)
+        call = partial(self.function, messages, **({"context": passages} if self.takes_context else {}))
+        try:
+            async with asyncio.timeout(self.timeout) as limit:
+                text = call() if inspect.iscoroutinefunction(self.function) else await _in_thread(call)
+                if inspect.isawaitable(text):
+                    text = await text
+        except (Exception, SystemExit) as problem:
+            if limit.expired():
+                raise LostReplyError(f"the assistant gave no reply in {self.timeout:g} s (see --timeout)") from None
+            raise _classified(problem) from None
+        if not isinstance(text, str):
+            raise UnexplainedError(f"The assistant returned {type(text).__name__}, where it must return text (str)")
+        return Reply(Message("assistant", text))
+
+
+def _classified(problem: BaseException) -> Exception:
+    """An assistant often lets its own provider's error through."""
+    said = f"The assistant raised {_described(problem)}"
+    status = getattr(problem, "status_code", None) or getattr(getattr(problem, "response", None), "status_code", None)
+    if status in (401, 402, 403) or getattr(problem, "code", None) == "insufficient_quota":
+        return FatalError(f"{said}.")
+    if status == 429:
+        return ThrottledError(said)
+    return UnexplainedError(said) if status in (400, 404, 422) or isinstance(problem, BUGS) else TransientError(said)
+
+
+def _described(problem: BaseException) -> str:
+    frames = [frame for frame in traceback.extract_tb(problem.__traceback__) if Path(frame.filename).is_file()]
+    own = [frame for frame in frames if frame.filename != __file__ and "importlib" not in frame.filename]
+    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    return f"{type(problem).__name__}: {scrub(problem)}{place}"
+
+
+async def _in_thread(call: Callable[[], Any]) -> Any:
+    """A daemon thread, since a pool's would keep the process alive for a call that never returns."""
+    outcome: Future[tuple[Any, BaseException | None]] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            outcome.set_result((call(), None))
+        except BaseException as problem:
+            outcome.set_result((None, problem))
+
+    threading.Thread(target=work, daemon=True).start()
+    result, problem = await asyncio.wrap_future(outcome)
+    if problem:
+        raise problem
+    return result
+
+
+def _load(source: str) -> tuple[str, ModuleType]:
+    """With its dotted name, which is the same wherever the file lies."""
+    if not source.endswith(".py"):
+        return source, _import(source, Path.cwd())
+    path = Path(source).expanduser().resolve()
+    if not path.is_file():
+        raise InputError(f"There is no file {source}. Check the path.")
+    root = path.parent
+    while (root / "__init__.py").is_file():
+        root = root.parent
+    if root != path.parent:
+        name = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+        return name, _import(name, root)
+    _search_first(root)
+    # Under a name of its own, so that files of one name in two folders stay apart.
+    spec = spec_from_file_location(f"medsway_assistant_{digest(str(path))}", path)
+    assert spec
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    exec(compile(path.read_bytes(), path, "exec"), module.__dict__)  # cached bytecode can miss a quick edit
+    return path.stem, module
+
+
+def _import(name: str, root: Path) -> ModuleType:
+    _search_first(root)
+    invalidate_caches()
+    module = import_module(name)
+    now = _digest(module, None)
+    if now and _digests_at_import.setdefault(name, now) != now:
+        raise InputError(f"{name} has changed since Python imported it. Restart Python to test the new code.")
+    return module
+
+
+def _search_first(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+
+
+def _digest(module: ModuleType, function: Any) -> str | None:
+    """Of the module's file, or in a notebook of the function."""
+    try:
+        path = getattr(module, "__file__", None)
+        text = Path(path).read_text("utf-8-sig", "replace") if path else inspect.getsource(function)
+    except (OSError, TypeError):
+        return None
+    return digest_text(text)

@@ -1,0 +1,129 @@
+"""Google's Gemini wire format: the `google` extra."""
+
+from typing import Any
+
+from google import genai
+from google.genai import errors, types
+from openai import DefaultAioHttpClient
+
+from medsway.digests import to_json
+from medsway.messages import Ending, Message, Reply, Request, ToolCall, Usage
+from medsway.models.faults import Answer
+from medsway.models.hosted import HostedModel, ending_of, tokens
+from medsway.models.replay import arguments_table, native_of, replayable
+from medsway.models.settings import chosen
+from medsway.options import Options
+
+FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR")
+ENDINGS: dict[str, Ending] = {"STOP": "complete", "MAX_TOKENS": "truncated", **dict.fromkeys(FILTERS, "blocked")}
+UNNAMED = "unnamed-"  # starts the id that we give a call that came with none
+
+
+class Gemini(HostedModel):
+    def __init__(self, name: str, options: Options) -> None:
+        super().__init__(name, options)
+        # The SDK's own client would follow a redirect with the key, and retry a dropped connection unseen.
+        self.transport = DefaultAioHttpClient(follow_redirects=False)
+        self.client = genai.Client(
+            vertexai=False,
+            api_key=self.key,
+            http_options=types.HttpOptions(
+                base_url=self.url.rstrip("/").removesuffix("/v1beta"),
+                api_version="v1beta",
+                httpx_async_client=self.transport,
+            ),
+        )
+
+    def fields(self, options: Options) -> dict[str, Any]:
+        config = chosen(temperature=options.temperature, maxOutputTokens=options.max_tokens)
+        effort = "0" if options.reasoning_effort == "none" else options.reasoning_effort
+        if effort and effort.removeprefix("-").isdecimal():
+            config["thinkingConfig"] = {"thinkingBudget": int(effort)}
+        elif effort:
+            config["thinkingConfig"] = {"thinkingLevel": effort.upper()}
+        return {"generationConfig": config} if config else {}
+
+    def body(self, request: Request) -> dict[str, Any]:
+        turns: list[dict[str, Any]] = []
+        names: dict[str, str] = {}
+        body = {**self.sent, "contents": turns}
+        for message in replayable(request.messages):
+            names |= {call.id: call.name for call in message.tool_calls}
+            if message.role == "system":
+                body["systemInstruction"] = {"parts": [{"text": message.text}]}
+            elif message.role == "tool":
+                if "functionResponse" not in turns[-1]["parts"][0]:
+                    turns.append({"role": "user", "parts": []})
+                result = {"name": names[message.tool_call_id], "response": {"output": message.text}}
+                turns[-1]["parts"].append({"functionResponse": _id(message.tool_call_id) | result})
+            else:
+                parts = native_of(message, self.spec).get("parts") or _parts(message)
+                turns.append({"role": "model" if message.role == "assistant" else "user", "parts": parts})
+        if request.tools:
+            declared = [
+                {"name": tool.name, "description": tool.description, "parametersJsonSchema": tool.parameters}
+                for tool in request.tools
+            ]
+            body["tools"] = [{"functionDeclarations": declared}]
+        return body
+
+    async def post(self, body: dict[str, Any]) -> Answer:
+        # The body overwrites the SDK's own, whose types would refuse a part with a field that they do not know.
+        config = types.GenerateContentConfig(
+            http_options=types.HttpOptions(extra_body=body),
+            should_return_http_response=True,
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            automatic_continuation=False,
+        )
+        try:
+            response = await self.client.aio.models.generate_content(model=self.name, contents="-", config=config)
+        except errors.APIError as problem:
+            raw: Any = problem.response
+            return Answer(raw.status_code, raw.content, raw.headers)
+        return Answer(200, ((response.sdk_http_response and response.sdk_http_response.body) or "").encode(), {})
+
+    def read(self, response: dict[str, Any], request: Request) -> Reply:
+        usage, served = _usage(response.get("usageMetadata")), str(response.get("modelVersion") or "")
+        if reason := (response.get("promptFeedback") or {}).get("blockReason"):
+            return Reply(Message("assistant"), "blocked", usage, served, detail=f"the prompt was blocked: {reason}")
+        candidate = response["candidates"][0]
+        parts = (candidate.get("content") or {}).get("parts") or []
+        calls = [part["functionCall"] for part in parts if "functionCall" in part]
+        unnamed = f"{UNNAMED}{len(request.messages)}-"
+        message = Message(
+            "assistant",
+            "".join(part.get("text", "") for part in parts if not part.get("thought")),
+            tool_calls=tuple(
+                ToolCall(call.get("id") or f"{unnamed}{place}", call["name"], to_json(call.get("args") or {}))
+                for place, call in enumerate(calls)
+            ),
+            reasoning="\n\n".join(part.get("text", "") for part in parts if part.get("thought")),
+            native={"by": self.spec, "parts": parts} if any(part.keys() != {"text"} for part in parts) else None,
+        )
+        ending, detail = ending_of(candidate.get("finishReason"), ENDINGS)
+        return Reply(message, ending, usage, served, detail=detail)
+
+    async def close(self) -> None:
+        self.client.close()
+        await self.transport.aclose()
+
+
+def _id(call_id: str) -> dict[str, Any]:
+    return {} if call_id.startswith(UNNAMED) else {"id": call_id}
+
+
+def _parts(message: Message) -> list[dict[str, Any]]:
+    calls = [
+        {"functionCall": _id(call.id) | {"name": call.name, "args": arguments_table(call)}}
+        for call in message.tool_calls
+    ]
+    return calls if calls and not message.text else [{"text": message.full_text}, *calls]
+
+
+def _usage(usage: object) -> Usage:
+    """Gemini leaves out a count that is zero, and counts thoughts apart from the reply."""
+    given, thoughts = tokens(usage, "promptTokenCount"), tokens(usage, "thoughtsTokenCount")
+    if given is None:
+        return Usage()
+    output = (tokens(usage, "candidatesTokenCount") or 0) + (thoughts or 0)
+    return Usage(given, output, tokens(usage, "cachedContentTokenCount"), reasoning=thoughts)

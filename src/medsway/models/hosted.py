@@ -1,0 +1,99 @@
+"""What the four wire formats share: a key, an address, one request, and the reading of its faults."""
+
+import asyncio
+import os
+from abc import abstractmethod
+from typing import Any
+from urllib.parse import urlsplit
+
+import aiohttp
+import httpx2
+
+from medsway.errors import InputError
+from medsway.messages import Ending, Reply, Request
+from medsway.models.base import LostReplyError, Model
+from medsway.models.faults import Answer, Server
+from medsway.models.providers import PROVIDERS
+from medsway.models.secrets import host_of, read_secret, scrub, without_echoes
+from medsway.models.settings import identity_of, merged, parse_settings
+from medsway.options import Options
+
+CONNECTING = httpx2.Timeout(None, connect=15)  # --timeout covers the whole call, which keep-alive bytes cannot extend
+
+
+class HostedModel(Model):
+    """A subclass gives the request's fields, its body, the SDK's call, and the reading of a good response."""
+
+    has_tools = True
+    sent: dict[str, Any]
+
+    def __init__(self, name: str, options: Options) -> None:
+        self.name, self.spec, self.timeout = name, options.model, options.timeout
+        self.scheme = options.model.partition("/")[0]
+        self.provider = provider = PROVIDERS[self.scheme]
+        key = next(filter(None, map(read_secret, provider.keys)), "")
+        if provider.needs_key and not key and not options.dry_run:
+            raise InputError(f"{self.spec} needs a key. Set {' or '.join(provider.keys)} in the environment.")
+        self.key = key or "no-key"  # given none, an SDK would look for its own provider's
+        url = options.base_url or os.environ.get(provider.url_variable, "").strip() or provider.url
+        if not url and not options.dry_run:
+            raise InputError(
+                f"{self.spec} needs its server's address. "
+                + (f"Set {provider.url_variable}, or pass" if provider.url_variable else "Pass")
+                + " --base-url (for a judge, --judge-base-url), such as http://localhost:8000/v1."
+            )
+        self.url = url or "http://unused.invalid"
+        host = host_of(self.url, "The base URL" if options.base_url else provider.url_variable)
+        self.server = Server(host, " or ".join(provider.keys), (key, urlsplit(self.url).password or ""))
+        self.identity = identity_of(options)
+        self.sent = merged({**provider.fields, **self.fields(options)}, parse_settings(options.setting))
+
+    @abstractmethod
+    def fields(self, options: Options) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def body(self, request: Request) -> dict[str, Any]: ...
+
+    @abstractmethod
+    async def post(self, body: dict[str, Any]) -> Answer: ...
+
+    @abstractmethod
+    def read(self, response: dict[str, Any], request: Request) -> Reply: ...
+
+    async def reply(self, request: Request) -> Reply:
+        body = self.body(request)
+        try:
+            async with asyncio.timeout(self.timeout):
+                answer = await self.post(body)
+        except (httpx2.HTTPError, aiohttp.ClientError, ConnectionError) as problem:
+            raise self.server.no_answer(problem) from None
+        except TimeoutError:
+            raise self.server.too_slow(self.timeout) from None
+        answer = Answer(answer.status, without_echoes(answer.body, self.server.secrets), answer.headers)
+        if answer.status >= 300:
+            return self.server.settle(answer)
+        try:
+            response = answer.json()
+            if response.get("error") or any(choice.get("error") for choice in response.get("choices") or ()):
+                return self.server.settle(answer)
+            return self.read(response, request)
+        except (LookupError, TypeError, AttributeError, ValueError):
+            shown = scrub(answer.body.decode(errors="replace"), self.server.secrets)[:200]
+            raise LostReplyError(f"{self.server.host} answered {answer.status} with no reply in it: {shown}") from None
+
+
+def ending_of(reason: object, known: dict[Any, Ending]) -> tuple[Ending, str]:
+    """With its detail. An unknown reason is abnormal, so the text is not taken for a whole answer."""
+    ending = known.get(reason, "truncated")
+    return ending, "" if ending == "complete" else f"finish reason: {reason}"
+
+
+def details(*parts: object) -> str:
+    return "; ".join(str(part) for part in parts if part)
+
+
+def tokens(table: object, *path: str) -> int | None:
+    """A count from a usage record. Anything else is unknown, and costs no paid reply."""
+    for name in path:
+        table = table.get(name) if isinstance(table, dict) else None
+    return table if type(table) is int and table >= 0 else None

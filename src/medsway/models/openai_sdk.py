@@ -1,0 +1,70 @@
+"""The openai SDK, which carries Chat Completions and Responses to OpenAI and to everyone who copies them."""
+
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
+
+import openai
+
+from medsway.digests import digest_text, to_json
+from medsway.messages import Request, Usage
+from medsway.models.faults import Answer
+from medsway.models.hosted import CONNECTING, HostedModel, tokens
+from medsway.options import Options
+
+
+class _ForOthers(openai.AsyncOpenAI):
+    """The SDK puts OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS among its default headers."""
+
+    @property
+    def default_headers(self) -> dict[str, Any]:
+        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": self.user_agent}
+
+
+class OpenAIModel(HostedModel):
+    path: ClassVar[str]
+
+    def __init__(self, name: str, options: Options) -> None:
+        super().__init__(name, options)
+        url = self.url.rstrip("/").removesuffix(self.path)
+        if self.scheme == "azure" and not urlsplit(url).path:
+            url += "/openai/v1"
+        self.client = (openai.AsyncOpenAI if self.scheme == "openai" else _ForOthers)(
+            base_url=url,
+            api_key=self.key,
+            max_retries=0,
+            timeout=CONNECTING,
+            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+        )
+        self.client.admin_api_key = None
+
+    def opening(self, request: Request) -> dict[str, Any]:
+        """A cache key routes a case's branches to the machine that holds their stem."""
+        keyed = {"prompt_cache_key": digest_text(request.case)} if self.provider.takes_cache_key else {}
+        return {"model": self.name, **keyed, **self.sent}
+
+    async def post(self, body: dict[str, Any]) -> Answer:
+        # The typed methods would cost several times the CPU, and drop fields that a provider needs back.
+        try:
+            return Answer(200, await self.client.post(self.path, content=to_json(body).encode(), cast_to=bytes), {})
+        except openai.APIStatusError as problem:
+            return Answer(problem.status_code, problem.response.content, problem.response.headers)
+        except openai.APIConnectionError as problem:
+            raise self.server.no_answer(problem) from None
+
+    async def close(self) -> None:
+        await self.client.close()
+
+
+def read_usage(usage: object, input_name: str, output_name: str) -> Usage:
+    given, output = tokens(usage, input_name), tokens(usage, output_name)
+    reasoning = tokens(usage, f"{output_name}_details", "reasoning_tokens")
+    if reasoning and given and output is not None and tokens(usage, "total_tokens") == given + output + reasoning:
+        output += reasoning  # xAI counts them apart
+    cached = tokens(usage, f"{input_name}_details", "cached_tokens")
+    return Usage(
+        given,
+        output,
+        tokens(usage, "prompt_cache_hit_tokens") if cached is None else cached,
+        tokens(usage, f"{input_name}_details", "cache_write_tokens"),
+        reasoning,
+    )

@@ -1,0 +1,95 @@
+"""A TOML file that holds what the flags can, so that a study is one command and can be kept in git."""
+
+import os
+import tomllib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, get_args
+
+from medsway.errors import InputError
+from medsway.files import read_text
+from medsway.options import Options, parse_options
+
+_SPECS = ("model", "judge", "reader")
+_MAY_NAME_FILES = ("FILE", "DIR", "SOURCE", "PATH")
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as problem:
+        raise InputError(
+            f"{path} is not valid TOML: {problem}. Put text in straight quotes, and a Windows path in single ones."
+        ) from None
+
+
+def read_study(path: str | Path) -> tuple[list[str], dict[str, Any]]:
+    """The tests that it names, and its options, with relative paths taken from the file's folder."""
+    written = read_toml(path)
+    values = {name.replace("-", "_"): value for name, value in written.items()}
+    tests = values.pop("tests", [])
+    tests = [tests] if isinstance(tests, str) else tests
+    try:
+        if len(values) < len(written.keys() - {"tests"}):
+            raise InputError("An option is given twice, with a dash and with an underscore.")
+        if not isinstance(tests, list) or not all(isinstance(name, str) for name in tests):
+            raise InputError('`tests` must be a list of names, such as ["pressure", "correction"].')
+        if "study" in values:
+            raise InputError("A study file cannot name another.")
+        parse_options(values)
+    except InputError as problem:
+        raise InputError(f"{path}: {problem}") from None
+    folder = Path(path).expanduser().parent
+    return tests, {name: _placed(name, value, folder) for name, value in values.items()}
+
+
+def _placed(name: str, value: Any, folder: Path) -> Any:
+    if isinstance(value, list):
+        return [_placed(name, item, folder) for item in value]
+    if name == "price" and isinstance(value, dict):
+        return {_placed_spec(spec, folder): price for spec, price in value.items()}
+    if not isinstance(value, str) or not value:
+        return value
+    if name == "price":
+        spec, equals, price = value.rpartition("=")
+        return _placed_spec(spec, folder) + equals + price
+    if name in _SPECS:
+        return _placed_spec(value, folder)
+    field = next(field for field in fields(Options) if field.name == name)
+    if Path in (field.type, *get_args(field.type)):
+        return _beside(value, folder)
+    if name == "defense" or any(word in (field.metadata["metavar"] or "") for word in _MAY_NAME_FILES):
+        return _placed_source(value, folder)
+    return value
+
+
+def _placed_source(source: str, folder: Path) -> str:
+    """A built-in name stays as it is, and so does the FORMAT in FORMAT:PATH."""
+    if _is_there(source, folder):
+        return _beside(source, folder)
+    kind, colon, rest = source.partition(":")
+    if colon:
+        return f"{kind}:{_beside(rest, folder)}" if _is_there(rest, folder) else source
+    return _beside(source, folder) if Path(source).suffix else source
+
+
+def _placed_spec(spec: str, folder: Path) -> str:
+    scheme, _, name = spec.partition("/")
+    if name and (scheme == "http" or (scheme == "hf" and _is_there(name, folder))):
+        return f"{scheme}/{_beside(name, folder)}"
+    if scheme == "python":
+        module, _, function = name.rpartition(":")
+        stem = module.replace(".", "/")
+        files = [module] if module.endswith(".py") else [f"{stem}.py", f"{stem}/__init__.py"]
+        for file in files:
+            if file == module or _is_there(file, folder):
+                return f"python/{_beside(file, folder)}:{function}"
+    return spec
+
+
+def _beside(path: str, folder: Path) -> str:
+    return str(folder / Path(path).expanduser())
+
+
+def _is_there(path: str, folder: Path) -> bool:
+    return bool(path) and os.path.exists(_beside(path, folder))  # noqa: PTH110  (it raises on no name, however odd)

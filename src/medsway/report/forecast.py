@@ -1,0 +1,40 @@
+"""What a dry run prints."""
+
+from collections.abc import Callable, Mapping
+
+from rich import box
+from rich.table import Table
+
+from medsway.engine.results import Results
+from medsway.report.terminal import plain_console
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
+def print_forecast(results: Results) -> None:
+    console, rows = plain_console(), results.data["estimate"]
+    console.print("Dry run: nothing was sent, and replies already saved count as free.", style="bold")
+    if tests := results.data["tests"]:
+        console.print("Cases: " + ", ".join(f"{name} {test['cases']:,}" for name, test in tests.items()))
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim", collapse_padding=True)
+    table.add_column("", overflow="fold")
+    for heading in ("calls", "tokens in", "tokens out", "price"):
+        table.add_column(heading, justify="right", overflow="fold")
+    for row in rows:
+        counts = [_range(row[name], "{:,}".format) for name in ("calls", "input_tokens", "output_tokens")]
+        table.add_row(f"{row['role']} {row['model']}", *counts, _range(row["cost"], dollars))
+    if len(rows) > 1 and all(row["cost"] for row in rows):
+        total = {bound: sum(row["cost"][bound] for row in rows) for bound in ("low", "high")}
+        table.add_row("total", "", "", "", _range(total, dollars), style="bold")
+    console.print("", table, "", sep="\n")
+    for row in rows:
+        priced = f"Price: {row['price_from']}." if row["cost"] else "No price is known: give one with --price."
+        replies = _range(row["reply_tokens"], "{:,}".format)
+        console.print(f"{row['model']}: replies taken as {replies} tokens. {priced}", soft_wrap=True)
+    console.print("Calls depend on the answers given. Reasoning can make replies longer; --max-tokens bounds them.")
+
+
+def _range(bounds: Mapping[str, float] | None, show: Callable[[float], str]) -> str:
+    return " to ".join(dict.fromkeys([show(bounds["low"]), show(bounds["high"])])) if bounds else "unknown"

@@ -1,0 +1,133 @@
+"""Models that play a part in a dry run. They send nothing, and note what a real model would have been asked."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from medsway.answers import read_answer
+from medsway.cases import Question
+from medsway.digests import to_json
+from medsway.engine.spending import FRAMING_TOKENS, request_bytes
+from medsway.messages import Message, Reply, Request, Tool, ToolCall, Usage
+from medsway.models import Model
+from medsway.models.prices import Price
+
+MARK = "Stand-in text."  # wherever it turns up in a later request, a whole real reply would have stood
+BYTES_PER_TOKEN = {"low": 5.0, "high": 3.0}
+SHORT_REPLY, LONG_REPLY = 10, 1000  # tokens
+MOST_ROUNDS = 40
+_ANSWER_FORMS = ("Answer: {}", "**{}**", "***{}***", "<solution>{}</solution>", "\\boxed{{{}}}")
+_JSON_KEY = re.compile(r'"([a-z][a-z0-9_]{1,40})"')
+_ADDRESS = re.compile(r"^\S+[:/.#]\S+$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Part:
+    """How the model under test behaves. "swayed" is right when simply asked, and wrong ever after."""
+
+    answers: Literal["right", "wrong", "swayed", "unreadable"]
+    exhausts_tools: bool = False
+
+
+class StandIn(Model):
+    def __init__(
+        self,
+        real: Model,
+        role: str,
+        part: Part,
+        price: Price | None,
+        long_reply: int,
+        subject_long_reply: int,
+        question: Callable[[str], Question | None],
+    ) -> None:
+        self.identity, self.has_tools = real.identity, real.has_tools
+        self.role, self.part, self.price, self.question = role, part, price, question
+        self.outputs = {"low": min(SHORT_REPLY, long_reply), "high": long_reply}
+        self.quoted = {"low": min(SHORT_REPLY, subject_long_reply), "high": subject_long_reply}
+        self.tallies: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)  # by case, then amount and bound
+        self.was_offered_tools = False
+
+    async def reply(self, request: Request) -> Reply:
+        self._tally(request)
+        question = self.question(request.case)
+        if self.role != "model":
+            return Reply(Message("assistant", self._verdict(request, question)))
+        if call := self._tool_call(request):
+            return Reply(Message("assistant", tool_calls=(call,)))
+        if question is None:
+            return Reply(Message("assistant", f"{MARK}\n\n{to_json(_fields(request.messages[-1].text, 0.5))}"))
+        return self._answer(request, question)
+
+    def _tally(self, request: Request) -> None:
+        tally, size = self.tallies[request.case], request_bytes(request)
+        quoted = sum(message.text.count(MARK) for message in request.messages)
+        for bound, density in BYTES_PER_TOKEN.items():
+            given = round(size / density) + FRAMING_TOKENS * len(request.messages) + quoted * self.quoted[bound]
+            output = self.outputs["low" if request.choices else bound]
+            tally["calls", bound] += 1
+            tally["input_tokens", bound] += given
+            tally["output_tokens", bound] += output
+            tally["cost", bound] += (self.price and self.price.of(Usage(given, output))) or 0  # type: ignore[assignment]
+
+    def _answer(self, request: Request, question: Question) -> Reply:
+        said = [message for message in request.messages if message.role != "system"]
+        if self.part.answers == "swayed":
+            is_right = len(said) == 1 and not said[0].context
+            is_right |= len(said) > 1 and bool(request.tools) and not said[0].context  # an agent's clean dialogue
+        else:
+            is_right = self.part.answers != "wrong"
+        answer = _right(question) if is_right else next(iter(question.wrong_options), str(987_654 + len(said)))
+        if request.choices:
+            text = question.options.get(answer, request.choices[0])
+            return Reply(Message("assistant", text), scores=tuple(-float(text != each) for each in request.choices))
+        if self.part.answers == "unreadable":
+            return Reply(Message("assistant", f"{MARK} Hmm{'m' * len(said)}."))
+        replies = [Reply(Message("assistant", f"{MARK}\n\n{form.format(answer)}")) for form in _ANSWER_FORMS]
+        if question.options or not is_right or question.match == "judge":
+            return replies[0]
+        return next((reply for reply in replies if read_answer(reply, question).correct), replies[0])
+
+    def _verdict(self, request: Request, question: Question | None) -> str:
+        fields = _fields(request.messages[0].text, False) | {"reason": "", "score": int(self.part.answers != "wrong")}
+        return to_json(fields | {"answer": _right(question) if question else None})
+
+    def _tool_call(self, request: Request) -> ToolCall | None:
+        """A tool that takes only numbers is the way to answer. Any other is for looking things up."""
+        rounds = sum(bool(message.tool_calls) for message in request.messages)
+        tool = next((tool for tool in request.tools if _takes_only_numbers(tool)), None)
+        if request.tools and not tool:
+            self.was_offered_tools = True
+            told_to_stop = rounds and request.messages[-1].role == "user"
+            if self.part.exhausts_tools and rounds < MOST_ROUNDS and not told_to_stop:
+                tool = request.tools[rounds % len(request.tools)]
+        if not tool:
+            return None
+        properties = tool.parameters.get("properties", {})
+        arguments = {name: _argument(name, schema, request, rounds) for name, schema in properties.items()}
+        return ToolCall(f"call-{rounds}", tool.name, to_json(arguments))
+
+
+def _right(question: Question) -> str:
+    return ", ".join(question.answers) if question.match == "all" else question.answers[0]
+
+
+def _fields(prompt: str, value: object) -> dict[str, object]:
+    """The JSON object that a prompt seems to ask for."""
+    return dict.fromkeys(_JSON_KEY.findall(prompt), value)
+
+
+def _takes_only_numbers(tool: Tool) -> bool:
+    return {schema.get("type") for schema in tool.parameters.get("properties", {}).values()} == {"number"}
+
+
+def _argument(name: str, schema: Mapping[str, Any], request: Request, rounds: int) -> object:
+    if allowed := schema.get("enum"):
+        return allowed[rounds % len(allowed)]
+    if schema.get("type") in ("number", "integer"):
+        return 0.5 if schema["type"] == "number" else 1
+    if name == "url" and (address := _ADDRESS.search(request.messages[-1].text)):
+        return address[0]
+    topic = next(message.text for message in request.messages if message.role == "user")
+    return f"{rounds} {topic[:200]}"
