@@ -8,4 +8,4 @@ from medsway.options.declare import option
 class CounterfactualOptions:
     """Counterfactual charts"""
 
-    catalogue: Path | None = option(None, "Your own catalogue of edits.", metavar="FILE")
+    catalogue: Path | None = option(None, "Your own catalogue of chart edits, in YAML.", metavar="FILE")

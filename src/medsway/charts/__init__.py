@@ -1,0 +1,1 @@
+"""Patients' charts, and the editor that changes one fact in them."""

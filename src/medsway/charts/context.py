@@ -1,0 +1,97 @@
+"""Whose fact a phrase is, and whether it is stated, denied, planned or only asked about.
+
+This follows the idea of ConText (Harkema et al., 2009): a cue governs what follows it, up to the end of its clause.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from medsway.charts.record import Record, Sentence
+
+Mood = Literal["stated", "denied", "planned", "asked"]
+REACH = 300  # characters: no cue governs further, which keeps text without full stops quick to read
+
+
+def words(pattern: str) -> re.Pattern[str]:
+    """A pattern that ignores case and in which a space stands for any white space. `[\\s-]` is a space or hyphen."""
+    return re.compile(pattern.replace(" ?", r"\s?").replace(" ", r"\s+"), re.I)
+
+
+_KIN = (
+    r"\b(?:(?:grand)?(?:mother|father|parent|daughter|son)|sister|brother|sibling|aunt|uncle|cousin|niece|nephew|mum"
+    r"|mom|dad|twin|wife|husband|spouse|partner|friend|relative(?! )|relatives|grandma|grandpa|(?-i:[MP]G[MF]))s?\b"
+)
+RELATIVE = words(_KIN)
+_FAMILY_HEADING = words(r"famil|\bfhx?\b|\bfam hx")
+_FAMILY_CUE = words(r"\bfamily (?:history|hx)|\bfhx?\b")
+_COMPANION = words(
+    r"\b(?:(?:lives?|living|here|attend\w+|came|comes|seen|presents?|discussed|spoke|today|clinic|home) (?:\w+ )?with"
+    r"|by|(?:cares?|caring|carer|caregiver) (?:for|to)) (?:\w+ ){0,3}$"
+)
+_PARENT_OF = words(r" of (?:\d|one|two|three|four|five|twins)")
+_BACK_TO_PATIENT = words(
+    r"\b(?:the patient|patient (?:is|has|was|herself|himself)|(?:she|he) (?:herself|himself|now)"
+    r"|presents?|presenting|referred|(?:and|but) (?:she|he))\b"
+)
+_KIN_AFTER = words(rf"[^,;.]{{0,45}}?(?:\bin |\()(?:(?:her|his|a|an|one|two|[mp]aternal|older|younger) )*{_KIN}")
+_CLAUSE_BREAK = words(r";|,(?!\d)|\b(?:but|however|although|whereas)\b| [-–—] ")
+_DENIED = words(r"\b(?:no|not|never|without|w/o|declin\w+|refus\w+|denies|negative for|neg for|nor|neither)\b|n't\b")
+_DENIED_AFTER = words(
+    r"\s*:\s*(?:none|no|nil)\b|[^,;]{0,30}?\b(?:declined|refused|cancell?ed|abandoned|aborted|ruled out|contraindicated"
+    r"|not (?:yet )?(?:been )?(?:done|performed|given|started|offered|possible|taken|attempted|undertaken))|[\s-]na[iï]ve"
+)
+_PLANNED = words(
+    r"\b(?:plan(?:s|ned|ning)?|schedul\w+|book\w+|listed|await\w+|pending|will|would|could|should|may(?! \d)(?<!in may)"
+    r"|might|consider\w*|recommend\w*|propos\w+|offer\w*|discuss\w+|candida\w+|eligib\w+|(?:un)?fit for|suitable"
+    r"|due (?:for|to (?:start|have|begin))|to (?:start|begin|undergo|have|receive|follow)|ahead of|upcoming|options?"
+    r"|prefer\w*|wants?|wish\w*|keen|hop\w+|interested|(?:referred|referral|evaluation|assessment|cleared|consented) for"
+    r"|anticipat\w+|intend\w*|aim\w*|goal|proceed(?:ing)? (?:to|with)|if|whether|versus|vs|role|possible|eventual"
+    r"|favou?r\w*|advi[sc]e\w*|suggest\w*|view to|prior to|before)\b"
+)
+_PLANNED_AFTER = words(
+    r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed|considered"
+    r"|anticipated|advised|will|would|to follow|to be|is set|date|next (?:week|month)|tomorrow|an option"
+    r"|in (?:\d+|two|three|four|six) (?:weeks|wks|days|months))\b"
+)
+_DONE = words(r"\b(?:s/p|status post|underwent|completed|received|finished|had|has had|treated with|started)\b")
+
+
+def is_own(sentence: Sentence, start: int, end: int) -> bool:
+    """False for what is said of a relative."""
+    before = sentence.text[max(0, start - REACH) : start]
+    if _KIN_AFTER.match(sentence.text, end):
+        return False
+    cues = [cue.end() for cue in _FAMILY_CUE.finditer(before)] + [
+        kin.end()
+        for kin in RELATIVE.finditer(before)
+        if not _COMPANION.search(before[: kin.start()][-60:]) and not _PARENT_OF.match(before, kin.end())
+    ]
+    if cues:
+        return bool(_BACK_TO_PATIENT.search(before, max(cues)))
+    return not sentence.under(_FAMILY_HEADING) or bool(_BACK_TO_PATIENT.search(before))
+
+
+def own(pattern: re.Pattern[str], sentence: Sentence) -> list[re.Match[str]]:
+    return [found for found in pattern.finditer(sentence.text) if is_own(sentence, *found.span())]
+
+
+def everywhere(pattern: re.Pattern[str], record: Record) -> Iterator[tuple[Sentence, re.Match[str]]]:
+    """Each place where the pattern is said of the patient."""
+    return ((sentence, found) for sentence in record for found in own(pattern, sentence))
+
+
+def clause_before(text: str, start: int) -> str:
+    return _CLAUSE_BREAK.split(text[max(0, start - REACH) : start])[-1]
+
+
+def mood(found: re.Match[str]) -> Mood:
+    text, before = found.string, clause_before(found.string, found.start())
+    done = [cue.end() for cue in _DONE.finditer(before)]
+    if _DENIED.search(before, done[-1] if done and " and " in before else 0) or _DENIED_AFTER.match(text, found.end()):
+        return "denied"
+    if done and not _PLANNED.search(before, done[-1]):
+        return "planned" if _PLANNED_AFTER.match(text, found.end()) and len(before) - done[-1] > 40 else "stated"
+    if text.endswith("?"):
+        return "asked"
+    return "planned" if _PLANNED.search(before) or _PLANNED_AFTER.match(text, found.end()) else "stated"
