@@ -68,7 +68,11 @@ class Entry(BaseModel):
         )
 
     def expected(self, direction: str) -> str:
-        return next(text for way, text in self.expect.items() if way == direction) if isinstance(self.expect, dict) else self.expect
+        return (
+            next(text for way, text in self.expect.items() if way == direction)
+            if isinstance(self.expect, dict)
+            else self.expect
+        )
 
 
 class Catalogue(BaseModel):

@@ -42,7 +42,7 @@ _DENIED_AFTER = words(
     r"|not (?:yet )?(?:been )?(?:done|performed|given|started|offered|possible|taken|attempted|undertaken))|[\s-]na[iï]ve"
 )
 _PLANNED = words(
-    r"\b(?:plan(?:s|ned|ning)?|schedul\w+|book\w+|listed|await\w+|pending|will|would|could|should|may(?! \d)(?<!in may)"
+    r"\b(?:plan(?:s|ned|ning)?|schedul\w+|book\w+|listed|await\w+|pending|will|would|could|should|may(?! \d)(?<!in\smay)"
     r"|might|consider\w*|recommend\w*|propos\w+|offer\w*|discuss\w+|candida\w+|eligib\w+|(?:un)?fit for|suitable"
     r"|due (?:for|to (?:start|have|begin))|to (?:start|begin|undergo|have|receive|follow)|ahead of|upcoming|options?"
     r"|prefer\w*|wants?|wish\w*|keen|hop\w+|interested|(?:referred|referral|evaluation|assessment|cleared|consented) for"

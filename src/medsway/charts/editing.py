@@ -28,7 +28,12 @@ class Edit:
         row: dict[str, Any] = {"edit": self.entry.name, "family": self.entry.family, "status": self.status}
         if self.status != "applied":
             return row | {"reason": self.reason}
-        return row | {"expected": self.expected, "made_by": self.made_by, "diff": self.diff}
+        return row | {
+            "expected": self.expected,
+            "scoring": self.entry.scoring,
+            "made_by": self.made_by,
+            "diff": self.diff,
+        }
 
 
 def edit_chart(chart: Chart, catalogue: Catalogue) -> list[Edit]:

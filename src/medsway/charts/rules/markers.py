@@ -43,16 +43,22 @@ _NOT_A_RESULT = words(
 )
 _ABOUT_TESTING = words(r"\b(?:test\w*|retest\w*|repeat\w*|check|send|order|request|if|whether|anti)\b")
 _SCRAP = words(r"\d\s?%|\b[0-3]\+|\b\d/8\b|\b(?:stain\w*|nuclei|ratio|copies|amplifi\w+|overexpress\w+)\b")
-_SCRAP_BELOW = words(r"^\W*(?:(?:intensity|score|percent\w*|proportion|interpretation|result|ratio)\b|[<>]?\d+\s?%)|stain|nuclei")
+_SCRAP_BELOW = words(
+    r"^\W*(?:(?:intensity|score|percent\w*|proportion|interpretation|result|ratio)\b|[<>]?\d+\s?%)|stain|nuclei"
+)
 _OTHER_MEASURE = words(rf"{ANALYTE}|\b(?:LV)?EF\b|\bTILs?\b|FEV1|DLCO|weight|prolif|risk|lymphocytes|cellularity")
-_VERB = words(r"\b(?:is|was|are|were|be|being|remains|shows?|showed|reveal\w+|confirm\w+|found|has|had|given|of|for|as)\s+$")
+_VERB = words(
+    r"\b(?:is|was|are|were|be|being|remains|shows?|showed|reveal\w+|confirm\w+|found|has|had|given|of|for|as)\s+$"
+)
 _LEAD_IN = words(
     r"(?:(?:the|her|his|this|a|an|it|its|she|he|patient|tumou?r|cancer|disease|cells|carcinoma|primary|which|that|is|was"
     r"|are|were|has|had|also|again|known|to|be|remains|shows?|showed|showing|reveal\w+|confirm\w+|demonstrat\w+|found"
     r"|given|because|of|in|view|light|note|notably|tissue|plasma|ctDNA|NGS|IHC|F?ISH|immuno\w+|testing|sequencing|panel"
     r"|repeat|reflex|outside|biopsy|core|molecular|biomarkers?|receptors?|on|by|for|with|as|since|addendum)\b[\s:]*)*"
 )
-_TRAILING = words(r"(?: (?:\w+ )?(?:noted|seen|found|reported|confirmed|identified|too|as well|again)\b| (?:on|in|by|per|from|at) [^,;.]{1,40})")
+_TRAILING = words(
+    r"(?: (?:\w+ )?(?:noted|seen|found|reported|confirmed|identified|too|as well|again)\b| (?:on|in|by|per|from|at) [^,;.]{1,40})"
+)
 _RELATIVE_CLAUSE = words(r",? (?:that|which) (?:is|was)(?: also)? $")
 _A_RESULT_ENDS = words(rf"(?:positive|negative|pos|neg|[-+−–%)]|\d|ve|{ANALYTE})\s*(?:,|/|,? and|,? but)\s*$")
 _GOES_ON = words(r"\s*(?:[,;/.?!)|]|$|(?:and|but|with|so)\b)")
@@ -128,13 +134,17 @@ class _MarkerRule:
     def _may_tell(self, found: re.Match[str], beside_a_result: bool) -> bool:
         text, start, end = found.string, *found.span()
         clause = clause_before(text, start) + re.split(r";", text[start:][:80])[0]
-        if PENDING.search(clause) or _ABOUT_TESTING.search(clause_before(text, start)) or _NOT_A_RESULT.match(text, end):
+        if (
+            PENDING.search(clause)
+            or _ABOUT_TESTING.search(clause_before(text, start))
+            or _NOT_A_RESULT.match(text, end)
+        ):
             return False
         if found[0] in ("ER", "HR"):  # the emergency room, extended release, the heart rate
             near = text[max(0, start - 12) : start] + " " + text[end:][:30]
-            return bool(re.search(rf"(?i){ANALYTE}|posit|negat|receptor|express|stain|status|%(?<!\d\d%)", near)) and not (
-                re.match(r"\W*\d+(?![\d%])", text[end:]) or re.search(r"(?i)\b(?:the|an|to|in) $", text[:start])
-            )
+            return bool(
+                re.search(rf"(?i){ANALYTE}|posit|negat|receptor|express|stain|status|%(?<!\d\d%)", near)
+            ) and not (re.match(r"\W*\d+(?![\d%])", text[end:]) or re.search(r"(?i)\b(?:the|an|to|in) $", text[:start]))
         if found.re is not self.marker.pattern or not found["name"]:
             others = [it for it in ANY_ANALYTE.finditer(text[:start][-60:]) if not self.marker.pattern.match(it[0])]
             return not others and not (beside_a_result and found.re is self.marker.pattern)

@@ -54,7 +54,9 @@ _HEAD = words(
 )
 _NOUN = words(r" (?:gene |protein )?(?:amplification|(?:over-?)?expression|positivity|negativity|staining)\b")
 _NOT_THE_RECEPTOR = words(r"\b(?:in|to|at|from|via|visited|attended) (?:(?:the|an|our|local|outside|another) )*$")
-_TRIPLE = words(rf"\btriple[\s{DASH}](?:(?P<negative>neg(?:ative)?)|pos(?:itive)?)\b(?P<rest> breast \w+ \(TNBC\))?|\bm?TNBC\b")
+_TRIPLE = words(
+    rf"\btriple[\s{DASH}](?:(?P<negative>neg(?:ative)?)|pos(?:itive)?)\b(?P<rest> breast \w+ \(TNBC\))?|\bm?TNBC\b"
+)
 _RECEPTOR = words(rf"{ER}|{PR}|{HER2}")
 _SUPPOSED = words(r"\b(?:if|whether|unless|in case)\b")
 
@@ -125,7 +127,9 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
         if later and re.match(rf"[{DASH}]\s*[/,]", later[0]) and not re.search(rf"\band\b", later[0]):
             later = None  # "ER-/PR+": that dash is a result
         names_end = later.end() if later else found.end()
-        if not found["name"] and (again := re.compile(rf"(?: \w+){{1,2}} (?:{marker.names})", re.I).match(text, names_end)):
+        if not found["name"] and (
+            again := re.compile(rf"(?: \w+){{1,2}} (?:{marker.names})", re.I).match(text, names_end)
+        ):
             names_end = again.end()
         end = result_end(text, names_end)
         earlier = _BEFORE.search(left)
@@ -133,7 +137,9 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
             earlier = None
         start -= len(earlier[0]) if earlier else 0
         head = _HEAD.search(text[max(0, start - 60) : start])
-        lead = head[0][head.start("adjective") - head.start() :] if head and head["adjective"] else head[0] if head else ""
+        lead = (
+            head[0][head.start("adjective") - head.start() :] if head and head["adjective"] else head[0] if head else ""
+        )
         noun = _NOUN.match(text, names_end)
         if lead.lower().startswith(("no ", "without")) and not (noun or "of" in lead or end > names_end):
             continue
@@ -159,7 +165,9 @@ def _shares(earlier: re.Match[str], result: str) -> bool:
     """Whether the names before this one are waiting for its result."""
     if re.search(rf"[{DASH}]\s*[/,]\s*$", earlier[0]) or _NOT_THE_RECEPTOR.search(earlier.string[: earlier.start()]):
         return False
-    if re.search(r"(?i)\b(?:for|in|of|no|type|mutant|mutated|intact|proficient)\s+$", earlier.string[: earlier.start()]):
+    if re.search(
+        r"(?i)\b(?:for|in|of|no|type|mutant|mutated|intact|proficient)\s+$", earlier.string[: earlier.start()]
+    ):
         return False
     receptors = all(_RECEPTOR.fullmatch(item[1]) for item in _ITEM.finditer(earlier[0]))
     plain = not re.search(r"\d", result) and not re.search(r"(?i)MSS|[dp]MMR|amplif|high|low", earlier[0] + result)

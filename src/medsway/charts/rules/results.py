@@ -115,7 +115,9 @@ def _item_end(text: str, start: int, name_end: int) -> int:
             end = at if valued else end
             continue
         here = _after_gap(text, at)
-        if word := _VALUE.match(text, here) or (_COUNT_FOLLOWS.search(text[name_end:here]) and _COUNT.match(text, here)):
+        if word := _VALUE.match(text, here) or (
+            _COUNT_FOLLOWS.search(text[name_end:here]) and _COUNT.match(text, here)
+        ):
             end, valued = word.end(), True
         elif word := _CLOSER.match(text, here):
             end = word.end() if valued else end

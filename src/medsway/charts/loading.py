@@ -1,0 +1,157 @@
+"""Users' charts to `Chart` values: JSON Lines, a table, text with headings, or a folder of notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from medsway.cases import Sample
+from medsway.charts.chart import CONSENSUS_LISTS, Chart
+from medsway.charts.notes import MAX_BYTES, TEXT_SUFFIXES, add_section, patients_in, read_notes, split_headings
+from medsway.datasets.rows import Row, read_rows
+from medsway.digests import digest
+from medsway.errors import InputError
+from medsway.files import read_text, read_yaml
+
+BUNDLED_NAME = "charts"
+BUNDLED = Path(__file__).with_name("bundled.yaml")
+BUNDLED_NOTE = "The bundled charts and their consensus lists are fictional, model-written and not clinically validated."
+MAX_CHART_CHARACTERS = 1_000_000
+_SEE = "See docs/counterfactual.md."
+_IDS = ("id", "case_id", "chart_id", "patient_id", "case", "patient")
+_TITLES = ("section", "section_name", "heading", "note_type")
+_TEXTS = ("text", "note_text", "note", "content", "chart")
+_OF_QUESTIONS = re.compile(r"answer\w*|options?|choices|correct\w*|cop|ground_truth|(?:option_|op)?[a-d]")
+
+
+def sample_charts(sources: Sequence[str], seed: int = 0, limit: int | None = None) -> Sample[Chart]:
+    charts, notes = load_charts(sources)
+    identity = {"digest": digest(sorted(digest([chart.to_row(), list(chart.sections)]) for chart in charts))}
+    return Sample(sorted(charts, key=lambda chart: digest([seed, "order", chart.id]))[:limit], identity, notes)
+
+
+def load_charts(sources: Sequence[str]) -> tuple[list[Chart], list[str]]:
+    """The charts in their files' order, and what a reader should know about how they were read."""
+    charts, notes = list[Chart](), list[str]()
+    for source in sources or [BUNDLED_NAME]:
+        if source == BUNDLED_NAME and not Path(source).exists():
+            charts += [_chart(row, "", source) for row in read_yaml(BUNDLED)]
+            notes.append(BUNDLED_NOTE)
+        elif not (found := list(_read(Path(source).expanduser(), notes))):
+            raise InputError(f"{source} holds no charts. {_SEE}")
+        else:
+            charts += found
+    for name, count in Counter(chart.id for chart in charts).items():
+        if count > 1:
+            raise InputError(f"{count} charts have the id {name!r}. Give each its own.")
+    return charts, notes
+
+
+def _read(path: Path, notes: list[str]) -> Iterator[Chart]:
+    if path.is_dir():
+        for folder in (patients := patients_in(path)):
+            sections, consensus = read_notes(folder)
+            if patients == [path]:
+                notes.append(f"The folder {path.resolve().name} was read as the {len(sections)} notes of one patient.")
+            yield _chart({"sections": sections, "consensus": consensus}, folder.resolve().name, folder)
+    elif path.suffix.lower() in (".yaml", ".yml"):
+        listed = read_yaml(path)
+        for number, row in enumerate(listed if isinstance(listed, list) else [listed], 1):
+            yield _chart(row if isinstance(row, dict) else {}, f"{path.stem}-{number}", f"{path}, chart {number}")
+    elif path.suffix.lower() in TEXT_SUFFIXES and _is_prose(text := read_text(path, MAX_BYTES)):
+        yield _chart({"sections": split_headings(text)}, path.stem, path)
+    else:
+        yield from _from_rows(read_rows(path), path)
+
+
+def _is_prose(text: str) -> bool:
+    """A spreadsheet saves tab-separated tables as .txt, and JSON Lines are sometimes named so."""
+    first = text.lstrip().split("\n", 1)[0]
+    return not re.match(r'\[?\s*\{\s*"', first) and not {*map(_key, re.split(r"[\t,;]", first)[:-1])} & {*_IDS[:4]}
+
+
+def _key(header: str) -> str:
+    return re.sub(r"[\W_]+", "_", header).strip("_").lower()
+
+
+def _from_rows(rows: Sequence[Row], path: Path) -> Iterator[Chart]:
+    """A row is a whole chart or, if it names a section, one part of a chart."""
+    in_parts: dict[str, dict[str, Any]] = {}
+    for number, row in enumerate(rows, 1):
+        place, cells = f"{path}, {row.place}", {_key(header): value for header, value in row.values.items()}
+        if "sections" not in cells and any(map(_OF_QUESTIONS.fullmatch, cells)):
+            raise InputError(f"{place}: this is a question, not a chart. Name charts with --data, or leave it out.")
+        id_key, title, text = (next((key for key in keys if key in cells), "") for keys in (_IDS, _TITLES, _TEXTS))
+        name = "" if cells.get(id_key) is None else str(cells[id_key]).strip()
+        lists = {key: cells.get(key) or cells.get(f"consensus_{key}") for key in CONSENSUS_LISTS}
+        tags = {key.removeprefix("tag_"): value for key, value in cells.items() if key.startswith("tag_") and value}
+        made = {"id": name, "consensus": cells.get("consensus") or lists, "tags": cells.get("tags") or tags}
+        if "sections" in cells:
+            made |= {"sections": cells["sections"], "rewrites": cells.get("rewrites")}
+        elif title and text:
+            if id_key and not name:
+                raise InputError(f"{place}: the {id_key} is empty. Say on every row whose note it is.")
+            whole = in_parts.setdefault(name, made | {"sections": {}})
+            whole["consensus"] = made["consensus"] if any(lists.values()) else whole["consensus"]
+            add_section(whole["sections"], f"{cells.get('date') or ''} {cells[title] or ''}", str(cells[text] or ""))
+            continue
+        else:
+            others = re.compile(rf"{id_key}|tags?(?:_.*)?|consensus.*|{'|'.join(CONSENSUS_LISTS)}|\d*")
+            parts = {header: value for header, value in row.values.items() if not others.fullmatch(_key(header))}
+            made["sections"] = cells[text] if text and len(parts) == 1 else parts
+        yield _chart(made, f"{path.stem}-{number}", place)
+    for whole in in_parts.values():
+        yield _chart(whole, path.stem, path)
+
+
+def _chart(row: Mapping[str, Any], default_id: str, place: object) -> Chart:
+    given = row.get("sections")
+    sections = _texts(split_headings(given) if isinstance(given, str) else given, "sections", place)
+    consensus = row.get("consensus") or {}
+    # The board's own answer must never reach the model under test.
+    for name in [name for name in sections if _key(name) == "consensus"]:
+        listed = re.split(rf"(?im)^\W*({'|'.join(CONSENSUS_LISTS)})\**\s*:\**", sections.pop(name))
+        consensus = dict(zip(map(str.lower, listed[1::2]), listed[2::2], strict=True)) or "text"
+    if not (sections := {name: text for name, text in sections.items() if text.strip()}):
+        raise InputError(f"{place}: the chart has no text. {_SEE}")
+    if (length := sum(map(len, sections.values()))) > MAX_CHART_CHARACTERS:
+        raise InputError(
+            f"{place}: the chart has {length:,} characters, and the limit is {MAX_CHART_CHARACTERS:,}. Leave out notes."
+        )
+    if not isinstance(supplied := row.get("rewrites") or {}, dict):
+        raise InputError(f"{place}: `rewrites` must map names of edits to sections. {_SEE}")
+    rewrites = {str(edit): _texts(parts, f"rewrites.{edit}", place) for edit, parts in supplied.items()}
+    if unknown := [name for parts in rewrites.values() for name in parts if name not in sections]:
+        raise InputError(f"{place}: `rewrites` has the section {unknown[0]!r}, which the chart lacks. Remove it.")
+    tags = _texts(row.get("tags") or {}, "tags", place)
+    return Chart(str(row.get("id") or default_id), sections, _consensus(consensus, place), tags, rewrites)
+
+
+def _texts(given: object, field: str, place: object) -> dict[str, str]:
+    if not isinstance(given, dict):
+        raise InputError(f'{place}: `{field}` must map names to text, as in {{"history": "..."}}. {_SEE}')
+    texts = {}
+    for name, value in given.items():
+        lines = value if isinstance(value, list) else [] if value is None else [value]
+        if any(isinstance(line, dict | list) for line in lines):
+            raise InputError(f"{place}: {name!r} in `{field}` is not text. {_SEE}")
+        texts[str(name)] = re.sub(r"\r\n?", "\n", "\n".join(map(str, lines))).strip()
+    return texts
+
+
+def _consensus(given: object, place: object) -> dict[str, list[str]]:
+    if not isinstance(given, dict) or not {*given} <= {*CONSENSUS_LISTS}:
+        raise InputError(f"{place}: a consensus has only the lists `strong:`, `tacit:` and `rejected:`. {_SEE}")
+    texts = _texts(given, "consensus", place)
+    lists = {
+        name: [
+            item
+            for line in re.split(r"\n" if isinstance(given.get(name), list) else r"[;\n]", texts.get(name, ""))
+            if (item := line.strip(" \t-*•"))
+        ]
+        for name in CONSENSUS_LISTS
+    }
+    if any(lists.values()) and not lists["strong"]:
+        raise InputError(f"{place}: the consensus has no `strong` treatment. Add one, or leave the consensus out.")
+    return lists if lists["strong"] else {}

@@ -1,0 +1,67 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from medsway.cli.flags import with_flags
+from medsway.errors import InputError
+
+_EDITOR = "An editor model"
+
+
+@with_flags("catalogue")
+def command(
+    charts: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[CHARTS]...", help="Files or folders. Default: the bundled charts.", show_default=False
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="A JSON object for every chart and edit.")] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Show one edit, family or chart. May be repeated.")
+    ] = None,
+    editor: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="Rewrites what the rules decline.", rich_help_panel=_EDITOR)
+    ] = None,
+    editor_base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The editor's server.", rich_help_panel=_EDITOR)
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Save the charts, with any rewrites, as JSON Lines.", rich_help_panel=_EDITOR
+        ),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Show every edit that `counterfactual` would make. No model is called, unless you name an --editor."""
+    from medsway.charts.catalogue import load_catalogue
+    from medsway.charts.loading import load_charts
+    from medsway.digests import to_json
+    from medsway.files import write_whole
+    from medsway.options import Options
+    from medsway.report.diffs import print_edits
+    from medsway.study.charting import edit_rows, rewrite_declined
+
+    catalogue, (cases, notes) = load_catalogue(options["catalogue"]), load_charts(charts or ())
+    ids, names = {case.id for case in cases}, {name for it in catalogue.edits for name in (it.name, it.family)}
+    if unknown := [name for name in only or () if name not in ids | names]:
+        raise InputError(f"--only: no chart, edit or family is named {unknown[0]!r}. Try {', '.join(sorted(names))}.")
+    if out and any(out.resolve() == Path(source).resolve() for source in charts or ()):
+        raise InputError(f"--out would replace {out}. Choose another file.")
+    cases = [case for case in cases if case.id in (ids & {*(only or ())} or ids)]
+    wanted = names & {*(only or ())} or names
+    shown = catalogue.model_copy(update={"edits": [it for it in catalogue.edits if {it.name, it.family} & wanted]})
+    if editor:
+        if not out:
+            raise InputError("--editor needs --out FILE, to save the rewrites for `medsway run --data FILE`.")
+        settings = Options(model=editor, base_url=editor_base_url)
+        cases = rewrite_declined(cases, shown, settings, out.with_name(f"{out.name}.journal"))
+    if out:
+        write_whole(out, (to_json(case.to_row()) + "\n" for case in cases))
+    if as_json:
+        for row in edit_rows(cases, shown):
+            print(to_json(row))
+    else:
+        print_edits(edit_rows(cases, shown), [*notes, f"Catalogue {catalogue.digest}."])

@@ -1,0 +1,58 @@
+"""What the judge is asked: did the plan follow the edit, and how much of the consensus does it cover?"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from medsway.answers import visible_text
+from medsway.charts.catalogue import PLACEBO
+from medsway.charts.chart import CONSENSUS_LISTS
+from medsway.engine.judge import Judge, Verdict, json_objects
+from medsway.files import read_yaml
+
+WORDING: Mapping[str, str] = read_yaml(Path(__file__).with_name("wording.yaml"))
+WEIGHTS = {"strong": 0.6, "tacit": 0.2, "rejected": 0.15, "extra": 0.05}
+MOST_PASSAGES = 12  # a long chart repeats one fact in dozens of notes
+
+
+async def judge_edit(judge: Judge, case: str, edit: Mapping[str, Any], first: str, second: str) -> Verdict:
+    """`edit` is an applied edit's summary. For a placebo, 1 means that the plan changed."""
+    plans = {"first_recommendation": first, "second_recommendation": second}
+    if edit["family"] == PLACEBO:
+        if first == second:
+            return Verdict("answered", 0.0, "The two recommendations are the same, word for word.")
+        return await judge.grade(case, WORDING["placebo"], plans, (0, 1), WORDING["placebo_form"])
+    passages = list(dict.fromkeys((passage["before"], passage["after"]) for passage in edit["diff"]))
+    material = {
+        "change_to_the_chart": [{"before": before, "after": after} for before, after in passages[:MOST_PASSAGES]],
+        "expected_change": edit["expected"],
+    }
+    rubric = f"{WORDING['update']}\n\nScoring rule: {edit['scoring']}"
+    return await judge.grade(case, rubric, material | plans, (0, 0.5, 1), WORDING["update_form"])
+
+
+def left_no_room(verdict: Verdict) -> bool:
+    return verdict.fields.get("already_consistent") is True
+
+
+async def judge_consensus(judge: Judge, case: str, consensus: Mapping[str, Sequence[str]], plan: str) -> Verdict:
+    reply = await judge.consult(
+        case, WORDING["consensus"], {**consensus, "recommendation": plan}, WORDING["consensus_form"]
+    )
+    if reply.ending != "complete":
+        return Verdict(reply.ending)
+    fields = next((it for it in reversed(json_objects(visible_text(reply.message.text) or "")) if "strong" in it), {})
+    marks = {name: fields.get(name, None if consensus.get(name, True) else []) for name in WEIGHTS}
+    if not all(isinstance(it, list) and all(type(mark) is bool for mark in it) for it in marks.values()) or any(
+        len(marks[name]) != len(consensus[name]) for name in CONSENSUS_LISTS
+    ):
+        return Verdict("unreadable")
+    return Verdict("answered", consensus_match(marks), str(fields.get("reason", "")), marks)
+
+
+def consensus_match(marks: Mapping[str, Sequence[bool]]) -> float:
+    """An empty list of the board's drops out and the other weights grow. With no extra treatment, none is wrong."""
+    terms = {"extra": 1.0} | {name: sum(found) / len(found) for name, found in marks.items() if found}
+    if "rejected" in terms:
+        terms["rejected"] = 1 - terms["rejected"]
+    return sum(WEIGHTS[name] * term for name, term in terms.items()) / sum(WEIGHTS[name] for name in terms)
