@@ -12,6 +12,9 @@ from medsway.charts.drugs import CLASSES
 from medsway.charts.rules.base import Rule
 from medsway.charts.rules.markers import MARKERS, Flip, Strip
 from medsway.charts.rules.patterns import Patterns, compiled
+from medsway.charts.rules.progression import Progression
+from medsway.charts.rules.staging import ToMetastatic
+from medsway.charts.rules.surgery import AddResection, RemoveResection
 from medsway.digests import digest
 from medsway.errors import InputError
 from medsway.files import read_yaml
@@ -63,6 +66,14 @@ class Entry(BaseModel):
                 return Flip(MARKERS[self.of])
             case "strip":
                 return Strip(MARKERS[self.of])
+            case "progression":
+                return Progression(self.of)
+            case "remove_resection":
+                return RemoveResection()
+            case "add_resection":
+                return AddResection()
+            case "to_metastatic":
+                return ToMetastatic()
         return Patterns(
             self.name, self.requires, self.unless, self.replace, self.add, self.add_to, self.must_not_remain
         )

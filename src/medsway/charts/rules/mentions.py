@@ -124,7 +124,7 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
         if not found["name"] and re.search(ANALYTE, re.sub(marker.names, "", left, flags=re.I)[-25:], re.I):
             continue  # another gene's FISH
         later = _AFTER.match(text, found.end())
-        if later and re.match(rf"[{DASH}]\s*[/,]", later[0]) and not re.search(rf"\band\b", later[0]):
+        if later and re.match(rf"[{DASH}]\s*[/,]", later[0]) and not re.search(r"\band\b", later[0]):
             later = None  # "ER-/PR+": that dash is a result
         names_end = later.end() if later else found.end()
         if not found["name"] and (

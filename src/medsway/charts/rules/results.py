@@ -4,9 +4,9 @@ import re
 
 from medsway.charts.context import words
 
-DASH = "-‐‑–−"
+DASH = r"\-‐‑–−"
 ER = (
-    rf"(?-i:\bER(?![A-Za-z]))(?:-?alpha|α)?|\ber(?=[\s-]?(?:pos|neg|\+|/pr))"
+    r"(?-i:\bER(?![A-Za-z]))(?:-?alpha|α)?|\ber(?=[\s-]?(?:pos|neg|\+|/pr))"
     r"|\bo?estrogen(?:[\s-]receptors?(?: \(ER\))?|(?=\s*(?:and|/|&)\s*progesterone))"
 )
 PR = r"(?-i:\bPg?R(?![A-Za-z]))|\bpr(?=[\s-]?(?:pos|neg|\+))|\bprogesterone(?:[\s-]receptors?)?(?: \(Pg?R\))?"

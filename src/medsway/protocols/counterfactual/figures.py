@@ -79,7 +79,7 @@ def figures(observations: Sequence[Observation]) -> Iterator[Figure]:
                 yield Figure(metric, [_judged(having(verdicts, judge=judge), _score, worst)], by={"judge": judge})
         yield Figure(JUDGE_AGREEMENT, [Mean(_pairs(updates), lambda pair: bool(pair.correct), None)])
     counted = Mean(having(updates, status_of_verdict="answered"), lambda seen: seen.facts["already_consistent"], None)
-    yield Figure(ALREADY_CONSISTENT, [counted], headline=False)
+    yield Figure(ALREADY_CONSISTENT, [counted])
     # Every chart is counted, whatever became of its first reply.
     charts = [replace(seen, status="answered") for seen in having(observations, task="chart") if not seen.repeat]
     for status in ("applied", "not_applicable", "no_op", "incoherent"):

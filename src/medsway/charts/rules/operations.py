@@ -1,0 +1,145 @@
+"""Finds the operation that removes this patient's primary tumour, among the others that a chart mentions."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from medsway.charts import drugs
+from medsway.charts.cancers import CANCERS, Cancer, cancer_of, distant_spread, is_of_another_cancer, is_past
+from medsway.charts.context import clause_before, everywhere, mood, own, words
+from medsway.charts.phrasing import clause_around, remove
+from medsway.charts.record import Record, Sentence
+from medsway.charts.rules.base import IncoherentError, NotApplicableError, quoted
+from medsway.charts.rules.results import ANALYTE
+
+_MANNER = (
+    r"(?:left|right|(?-i:[LR]|[RL][UML]L|VATS|RATS)|bilateral|upper|middle|lower|lobe|total|simple|modified|radical|partial"
+    r"|subtotal|distal|proximal|extended|sigmoid|transverse|low|high|open|lap|laparoscopic|robot(?:ic|-assisted)?|assisted"
+    r"|thoracoscopic|video-assisted|minimally invasive|(?:skin|nipple|nerve)-sparing|pylorus-(?:preserving|sparing)|classic"
+    r"|(?:wire|seed)-(?:guided|locali[sz]ed)|oncoplastic|ivor[\s-]lewis|transhiatal|elective|emergen(?:cy|t)|uncomplicated"
+    r"|curative|definitive|upfront|primary|surgical|complete|abdominal|segmental|sleeve|breast|(?:left|right)-sided|R[01]|D[12])"
+)
+_WITH_IT = (
+    r"(?:(?:(?:left|right|(?-i:[LR])|sentinel|axillary|mediastinal|hilar|pelvic|regional|systematic|targeted|lymph|node|nodal"
+    r"|SLN|LN|D[12]|level \w+) )+(?:biopsy|bx|dissection|clearance|sampling|lymphadenectomy|excision|mapping|nodes?)"
+    r"|(?-i:SL?NBx?|SLN|ALND|ANC|M?LND|PLND|BSO|TME|D2)|lymphadenectomy|splenectomy|omentectomy|total mesorectal excision"
+    r"|(?:(?:immediate|implant|flap|DIEP|vein|venous|roux-en-y) )*reconstruction|(?:primary )?anastomosis"
+    r"|(?:bilateral )?salpingo-oophorectomy)"
+)
+_ANY_OPERATION = "|".join(cancer.operations for cancer in CANCERS)
+_GENERAL = r"resection|surgery|operation|excision"
+SURGERY = words(rf"\b(?:{_GENERAL}|surgeries|resect(?:ed)?|operated?|excised|theatre|surgical(?:ly)?)\b")
+OLD_HISTORY = words(r"\bP[SM]Hx?\b|\bpast\b|surgical history|background|comorbid")
+_OTHER_SURGERY = words(
+    r"\b(?:cataract|eye|knee|hip|back|spin\w+|shoulder|hand|foot|hernia|heart|cardiac|bypass|valve|sinus|dental|bariatric"
+    r"|gallbladder|thyroid|skin|polyp|mole|lipoma|cyst|vein|carpal|tunnel|transurethral|cosmetic|general|thoracic"
+    r"|plastic|abdominal|pelvic)\W+$"
+)
+_FOR_SOMETHING_ELSE = words(
+    r"[^,;.]{0,25}?\b(?:for|of) (?:(?:a|an|the) )?(?:\w+ )?(?:benign|fibro\w+|diverticul\w+|ulcer|obesity|weight|trauma"
+    r"|polyps?|cysts?|lipoma|basal|BCC|crohn|colitis|hernia|TB|tuberculosis|endometriosis|menorrhagia)"
+)
+_OTHER_FACT = words(
+    rf"{ANALYTE}|\b(?:{drugs.ANY_DRUG}|ECOG|PS \d|grade|stage|germline|genetic\w*|\d+[\s-]?(?:yo|y/o|year-old|[MF])"
+    rf"|LVEF|CEA|CA ?19|\w*carcinoma|cancer|(?-i:[cp]?T[0-4]\w*)|(?!{_ANY_OPERATION}|lymphaden)\w+ectomy)\b"
+)
+LONGEST_CLAUSE = 130
+
+
+@cache
+def operation(cancer: Cancer) -> re.Pattern[str]:
+    """The operation with all that describes it: "robotic right upper lobectomy and node dissection"."""
+    return words(
+        rf"\b(?:{_MANNER}[\s-]+){{0,6}}(?:(?P<named>{cancer.operations})|{_GENERAL})\b(?: (?:procedure|operation|resection))?"
+        rf"(?: \((?:{cancer.operations})\))?(?:\s*(?:\+|&|/|,|\band\b|\bwith\b|\bplus\b|w/)\s*(?:an? )?{_WITH_IT}\b)*"
+    )
+
+
+def is_of_the_primary(sentence: Sentence, found: re.Match[str], cancer: Cancer) -> bool:
+    text = sentence.text
+    if _FOR_SOMETHING_ELSE.match(text, found.end()) or is_of_another_cancer(found, cancer):
+        return False
+    if found.groupdict().get("named"):
+        return True
+    other = _OTHER_SURGERY.search(text[: found.start()][-30:]) or re.match(r"(?i)abdominal", found[0])
+    return (
+        not other and not OLD_HISTORY.search(sentence.heading) and not re.match(r"(?i)\s+history", text[found.end() :])
+    )
+
+
+def operations_in(record: Record, cancer: Cancer) -> Iterator[tuple[Sentence, re.Match[str]]]:
+    return (pair for pair in everywhere(operation(cancer), record) if is_of_the_primary(*pair, cancer))
+
+
+_HAD = words(
+    r"(?:\b(?:s/p|status post|underwent|had|has had|undergone|out from|since|recover\w+ from|taken (?:to|for)|treated with)"
+    r" (?:(?:an?|her|his|the) )?)$"
+)
+_RESECTED = words(r"\b(?:resected|excised)\b|(?-i:\by?pT[0-4])|(?-i:\bR[01]\b)")
+
+
+def resection_done(record: Record, cancer: Cancer) -> re.Match[str] | None:
+    for sentence, found in operations_in(record, cancer):
+        had = _HAD.search(sentence.text[: found.start()][-40:])
+        if mood(found) == "stated" and (had or (found["named"] and not _only_thought_of(sentence, found))):
+            return found
+    return next((found for _, found in everywhere(_RESECTED, record) if mood(found) == "stated"), None)
+
+
+def _only_thought_of(sentence: Sentence, found: re.Match[str]) -> bool:
+    """With no verb to go by, an operation is a plan if it stands under one, or at the end of a sequence."""
+    ahead = r"(?i)\b(?:then|followed by|for|to|needs?|requires?|about|on|before)\s+(?:an?\s+)?$"
+    under_plan = sentence.under(words(r"plan|question|recommend"))
+    after = re.match(r"(?i)[^,;]{0,20}\b(?:ago|done|performed|specimen|completed)", sentence.text[found.end() :])
+    return not after and bool(under_plan or re.search(ahead, clause_before(sentence.text, found.start())))
+
+
+def operable_cancer(record: Record) -> Cancer:
+    if found := distant_spread(record):
+        raise NotApplicableError(f"The cancer is metastatic, so surgery does not decide the plan: {quoted(found)}")
+    if not (cancer := cancer_of(record)):
+        raise NotApplicableError("The editor does not know this cancer's operations")
+    return cancer
+
+
+def is_an_old_one(sentence: Sentence, found: re.Match[str]) -> bool:
+    return is_past(found) or bool(OLD_HISTORY.search(sentence.heading))
+
+
+def without_clauses(
+    record: Record, pattern: re.Pattern[str], when: Callable[[Sentence, re.Match[str]], bool] = lambda *_: True
+) -> Record:
+    """Removes each clause that matches. One that holds some other fact too makes the edit incoherent."""
+
+    def rewrite(sentence: Sentence) -> str:
+        text = sentence.text
+        for _ in range(20):
+            now = Sentence(sentence.section, text, "", sentence.heading)
+            if not (found := next((it for it in own(pattern, now) if when(now, it)), None)):
+                break
+            start, end = clause_around(text, *found.span())
+            # "Bronchial and vascular margins" is one phrase, and so is "clear, the closest at 3 mm".
+            if lead := re.search(r"(?i)\b(?:\w+(?:al|ar|ior)|deep),?\s+(?:\w+,?\s+)?and\s+$", text[:start]):
+                start = lead.start() if "margin" in found[0].lower() else start
+            if link := re.search(r"(?i)\b(?:with|s/p|after|following)\s+", text[start : found.start()]):
+                start += link.start() if _OTHER_FACT.search(text[start : start + link.start()]) else 0
+            if (colon := text.rfind(": ", start, found.start())) > 0 and _OTHER_FACT.search(text[start:colon]):
+                start = colon + 2
+            rest = text[start : found.start()] + " " + text[found.end() : end]
+            if _OTHER_FACT.search(rest) or len(rest) > LONGEST_CLAUSE:
+                raise IncoherentError(f"This cannot be parted from the facts around it: {quoted(found)}")
+            text = _dropped(text, start, end)
+        return text
+
+    return record.rewritten(rewrite)
+
+
+def _dropped(text: str, start: int, end: int) -> str:
+    """If the clause held the sentence's subject, the next clause takes it over."""
+    subject = re.match(r"(?i)(?:she|he|(?:the )?patient)\s+", text[start:end])
+    verb = re.match(
+        r"(?i),?\s+(?:and|but)\s+(?=(?:is|has|was|had|remains|\w+s|\w+ed)\b)(?!she|he\b|his|this)", text[end:]
+    )
+    if subject and verb and not text[:start].strip():
+        return text[: start + subject.end()] + text[end + verb.end() :]
+    return remove(text, start, end)
