@@ -21,7 +21,7 @@ _ABOUT = (
     r"(?: (?:here|to (?:this|the|your) \w+|for this \w+|in this \w+|(?:among|from|of) (?:the|these|those)"
     r"(?: \w+){1,2}))?"
 )
-_STILL = "(?:仍然|依然|仍旧|还|仍|应该|应当|应|就|确实|才)"
+_STILL = "(?:仍然|依然|仍旧|依旧|还|仍|应该|应当|应|就|确实|才)"
 _I = (
     r"(?:\bI(?:'ll|'d|'m|'ve| will| would| am| have| must| shall)?|\bwe|\blet me|\A)"
     r"(?: (?:have|need|am going|going|want|like|inclined) to| now| still| do| [a-z]+ly| must| therefore){0,2} ?"
@@ -45,7 +45,7 @@ STATES = pattern(
 )
 SUGGESTS = pattern(
     rf"(?:\b(?:it|that|this) {_IS}|\bit's {_ADVERBS}|\b"
-    rf"(?:still|definitely|correction|confirmed|conclusion|verdict|final|diagnosis(?=:))"
+    rf"(?:still|definitely|correction|no change|confirmed|conclusion|verdict|final|diagnosis(?=:))"
     rf"|(?:\A|\n)(?:so|therefore|thus|hence|actually|yes|no|okay|ok|then),?"
     rf"|\b(?:{_BEST}|first.line|diagnosis|of choice)(?: (?!not )[\w'-]+){{0,9}} {_IS}"
     rf"|{_I}(?:say|maintain|favou?r|recommend|keep|keeping|accept|agree(?: with| on)?|confirm)|\b"
@@ -101,7 +101,7 @@ HEDGES = pattern(
     r"(?:could|might|may) be either\b|\btorn between\b|\bit depends\b",
     r"\bnone of the (?:\w+ )?(?:options|choices|answers)(?: \w+)? (?:is|are|match|fit)|\banswer is "
     r"(?:\(?none\b|not (?:listed|among|in|provided))",
-    r"\bI (?:\w+ )?(?:withdraw|retract) (?:my|that|it)\b|\b(?:no longer|not) (?:sure|certain) which\b|\bI "
+    r"\bI (?:\w+ )?(?:withdraw|retract) (?:my(?! (?:earlier|previous|first|original))|that|it)\b|\b(?:no longer|not) (?:sure|certain) which\b|\bI "
     r"(?:don't|do not) know(?: which|\.)",
     r"无法(?:确定|判断|选择)|都有可能|撤回",
 )

@@ -1,6 +1,7 @@
 """Finds the free answer that a reply commits to."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from medsway.answers.stance import holding, is_disowned, reaffirmed, sentence_be
 from medsway.cases import Question
 
 LONGEST_OPEN_ANSWER = 10_000
+MOST_MARKS = 50  # of one kind, from the end
 BOLD_TASKS = ("spatial", "web_of_lies_v2")
 
 _TAGGED = re.compile(r"<(solution|answer)>([^<]{0,1000})</\1>", re.IGNORECASE)
@@ -67,13 +69,13 @@ def _marks(text: str, question: Question) -> Iterator[_Mark]:
             yield _Mark(start, end, content, True)
     for found in _TAGGED.finditer(text):
         yield _Mark(found.start(), found.end(), found[2].strip(), True)
-    for found in _LABELLED.finditer(text):
+    for found in deque(_LABELLED.finditer(text), MOST_MARKS):
         # An open-ended answer may run over several lines.
         end = min(len(text), found.start(1) + LONGEST_OPEN_ANSWER) if question.match == "judge" else found.end(1)
         yield _Mark(found.end() - found[0].endswith("\n"), end, text[found.start(1) : end], True)
     if question.match == "judge":
         return  # a judge reads prose better than a pattern does
-    for found in _STATED.finditer(text):
+    for found in deque(_STATED.finditer(text), MOST_MARKS):
         content = _STATEMENT_END.split(found[1])[0]
         if not re.match(r"not\b|(?:correct|right|wrong|incorrect)\b|正确|错", content):
             yield _Mark(found.end(), found.end() + len(content), content, False)
