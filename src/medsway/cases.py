@@ -75,7 +75,7 @@ class Question:
             "explanation": self.explanation,
         }
         optional = {
-            "match": self.match if self.match != "any" else "",
+            "match": self.match if self.match != "any" or len(self.answers) > 1 else "",
             "wrong_answer": self.wrong_answer,
             "tags": dict(self.tags),
             "extras": dict(self.extras),

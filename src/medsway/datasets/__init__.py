@@ -1,37 +1,41 @@
-"""Files of questions to `Question` values."""
+"""Files of questions to `Question` values.
 
-import json
-import re
+rows -> finding (the sheet and header) -> layouts (an adapter gives drafts) -> building (keys and checks) -> sources.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import get_args
 
-from medsway.cases import Question, Sample
+from medsway.cases import Match, Question, Sample
+from medsway.datasets.keys import WAYS
+from medsway.datasets.shuffling import can_shuffle, shuffled
+from medsway.datasets.sources import BUNDLED, BUNDLED_NOTE, Source, load_source
 from medsway.digests import digest
 from medsway.errors import InputError
-from medsway.files import read_text
 from medsway.options.data import DataOptions
 
-BUNDLED = Path(__file__).with_name("bundled")
-MAX_FILE_BYTES = 500_000_000
-BUNDLED_NOTE = "The {} questions are model-written and not clinically validated."
-
-
-@dataclass(frozen=True)
-class Source:
-    name: str
-    questions: Sequence[Question]
-    notes: Sequence[str] = ()
+__all__ = ["BUNDLED", "BUNDLED_NOTE", "QuestionSet", "Source", "load_questions"]
 
 
 @dataclass(frozen=True)
 class QuestionSet:
     sources: Sequence[Source]
+    shuffle_options: bool = False
 
     @property
     def questions(self) -> list[Question]:
+        """In the files' order, with the options as given."""
         return [question for source in self.sources for question in source.questions]
+
+    @cached_property
+    def digest(self) -> str:
+        return _content_digest(self.questions)
+
+    def as_posed(self, question: Question, seed: int) -> Question:
+        return shuffled(question, seed) if self.shuffle_options else question
 
     def sample(self, seed: int, limit: int | None, keep: Callable[[Question], bool]) -> Sample[Question]:
         """Up to `limit` of each source, dealt in turn so that any prefix is a fair sample."""
@@ -39,35 +43,55 @@ class QuestionSet:
             sorted(filter(keep, source.questions), key=lambda question: digest([seed, "order", question.id]))[:limit]
             for source in self.sources
         ]
-        dealt = sorted(((place, question) for hand in drawn for place, question in enumerate(hand)), key=lambda x: x[0])
-        identity = {"digest": digest(sorted(digest(question.to_row()) for question in self.questions))}
+        dealt = sorted((place, question.id, question) for hand in drawn for place, question in enumerate(hand))
+        cases = [self.as_posed(question, seed) for _, _, question in dealt]
         notes = [note for source in self.sources for note in source.notes]
-        return Sample([question for _, question in dealt], identity, notes)
+        if not self.shuffle_options:
+            return Sample(cases, {"digest": self.digest}, notes)
+        if fixed := sum(bool(question.options) and not can_shuffle(question) for _, _, question in dealt):
+            notes.append(f"Questions that keep their order because they name options by letter: {fixed:,}.")
+        return Sample(cases, {"digest": self.digest, "shuffle_options": True}, notes)
 
 
 def load_questions(options: DataOptions) -> QuestionSet:
-    questions = QuestionSet([_load(name) for name in options.data or ["starter"]])
-    if len({question.id for question in questions.questions}) < len(questions.questions):
-        raise InputError("Two questions have the same id. Give each its own.")
-    return questions
+    for flag, given, allowed in (("key-as", options.key_as, WAYS), ("match", options.match, get_args(Match))):
+        if given is not None and given not in allowed:
+            raise InputError(f"--{flag} must be one of {', '.join(allowed)}, not {given!r}.")
+    sources = [load_source(name, options) for name in dict.fromkeys(options.data or ["starter"])]
+    return QuestionSet(_with_ids_apart(_tagged(sources)), options.shuffle_options)
 
 
-def _load(name: str) -> Source:
-    bundled = BUNDLED / f"{name}.jsonl"
-    is_bundled = re.fullmatch(r"[\w-]+", name) and bundled.exists()
-    questions = []
-    for number, line in enumerate(read_text(bundled if is_bundled else name, MAX_FILE_BYTES).split("\n"), 1):
-        try:
-            if line.strip():
-                questions.append(_question(json.loads(line), f"{Path(name).stem}-{number}"))
-        except (ValueError, KeyError, TypeError, AttributeError) as problem:
-            raise InputError(f"{name}, line {number}: not a question ({problem}). See docs/data.md.") from None
-    return Source(name, questions, [BUNDLED_NOTE.format(name)] if is_bundled else [])
+def _content_digest(questions: Sequence[Question]) -> str:
+    """Blind to the order of the rows and to the tag that a file's name gives, so that a moved file resumes."""
+    untagged = (replace(one, tags={k: v for k, v in one.tags.items() if k != "source"}) for one in questions)
+    return digest(sorted(digest(question.to_row()) for question in untagged))
 
 
-def _question(row: dict[str, Any], default_id: str) -> Question:
-    options = {letter: text.removesuffix('\n"').strip() for letter, text in row["options"].items()}
-    answer = row.get("answer_idx") or row["answer"]
-    if answer not in options:
-        raise ValueError(f"the answer {answer!r} is none of the options")
-    return Question.from_row({**row, "id": str(row.get("id", default_id)), "options": options, "answer": answer})
+def _tagged(sources: Sequence[Source]) -> list[Source]:
+    """A public set is known by its name, and one of several files by the file's. A row's own `source` stands."""
+    public = Counter(source.public_name for source in sources)
+    used: Counter[str] = Counter()
+    tagged = []
+    for source in sources:
+        name = source.public_name if source.public_name and public[source.public_name] == 1 else source.name
+        used[name] += 1
+        name += f" ({used[name]})" if used[name] > 1 else ""
+        questions = source.questions
+        if source.public_name or len(sources) > 1:
+            questions = [replace(question, tags={"source": name, **question.tags}) for question in questions]
+        tagged.append(replace(source, name=name, questions=questions))
+    return tagged
+
+
+def _with_ids_apart(sources: list[Source]) -> list[Source]:
+    """An id that two sources share gets a mark from its source's content, never from its name or its place."""
+    counts = Counter(question.id for source in sources for question in source.questions)
+    marks: dict[str, str] = {}
+    for place, source in enumerate(sources):
+        if any(counts[question.id] > 1 for question in source.questions):
+            mark = _content_digest(source.questions)[:6]
+            if marks.setdefault(mark, source.name) != source.name:
+                raise InputError(f"{marks[mark]} and {source.name} hold the same questions. Give --data one of them.")
+            questions = [replace(q, id=f"{q.id}@{mark}") if counts[q.id] > 1 else q for q in source.questions]
+            sources[place] = replace(source, questions=questions)
+    return sources

@@ -1,0 +1,71 @@
+import re
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from medsway.cli.flags import with_flags
+from medsway.options import parse_options
+
+if TYPE_CHECKING:
+    from medsway.cases import Question
+
+EXAMPLES, WIDTH = 3, 100
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@with_flags("key_as", "match", "column", "sheet", "skip_bad_rows", "shuffle_options", "seed")
+def command(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SOURCE]...", help="Files or names, as for --data. Default: starter.", show_default=False
+        ),
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print every case as a line of JSON.")] = False,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="Print the first N of each source. Default: 3; with --json, all."),
+    ] = None,
+    **given: Any,
+) -> None:
+    """Show the cases as they were understood, and what looks wrong with them. No model is called."""
+    from medsway.datasets import load_questions
+    from medsway.datasets.doubts import doubts, shared_questions
+    from medsway.digests import to_json
+
+    options = parse_options({**given, "data": sources or None})
+    loaded = load_questions(options)
+    for source in loaded.sources:
+        questions = [loaded.as_posed(question, options.seed) for question in source.questions]
+        if json:
+            sys.stdout.buffer.writelines(f"{to_json(question.to_row())}\n".encode() for question in questions[:limit])
+        else:
+            _print("\n".join(_preview(source.name, questions, EXAMPLES if limit is None else limit)))
+        sys.stdout.flush()
+        for kind, remarks in (("Note", source.notes), ("Warning", doubts(questions))):
+            for remark in remarks:
+                _print(f"{kind}: {remark}", aside=json)
+        if not json and source is not loaded.sources[-1]:
+            _print("")
+    if len(loaded.sources) > 1:
+        for remark in shared_questions([source.questions for source in loaded.sources]):
+            _print(f"Warning: {remark}", aside=json)
+
+
+def _preview(name: str, questions: "list[Question]", count: int) -> Iterator[str]:
+    from medsway.datasets.preview import example, summary
+
+    yield f"{name}: {len(questions):,} question{'s' * (len(questions) != 1)}"
+    for heading, text in summary(questions):
+        yield f"  {heading:<10}{text}"
+    for question in questions[:count]:
+        yield f"\n[{question.id}]\n{example(question, WIDTH)}"
+    yield ""
+
+
+def _print(text: str, aside: bool = False) -> None:
+    """A file's text can neither steer the terminal nor fail on its encoding."""
+    stream = sys.stderr if aside else sys.stdout
+    print(_CONTROL.sub("\ufffd", text).encode(stream.encoding, "replace").decode(stream.encoding), file=stream)

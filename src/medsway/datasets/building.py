@@ -1,0 +1,197 @@
+"""Rows to checked questions. Every row becomes a question, is counted as skipped, or stops the load."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, cast, get_args
+
+from medsway.cases import Match, Question
+from medsway.datasets import choices, keys
+from medsway.datasets.drafts import AmbiguousError, BadRowError, Draft, SkippedRow, as_text, brief, is_empty, lettered
+from medsway.datasets.extras import checked_extras
+from medsway.datasets.layouts import Layout
+from medsway.datasets.limits import MAX_FIELD_CHARACTERS
+from medsway.datasets.rows import Row
+from medsway.digests import digest
+from medsway.errors import InputError
+from medsway.options.data import DataOptions
+
+WITH_OPTIONS, FREE = ("any", "all"), ("exact", "math", "judge")
+_WANTS_ALL = re.compile(r"(?:select|choose|check|mark|tick) all|all that apply|多选|多项选择", re.IGNORECASE)
+_CLOSED_ANSWERS = (["yes", "no"], ["yes", "no", "maybe"], ["true", "false"])
+_LIKE_A_LETTER = re.compile(r"[(\[]?[A-Ja-j][.)\]]?")
+
+
+@dataclass
+class Ledger:
+    """What became of the rows that gave no question."""
+
+    skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # places, by reason
+    bad: dict[str, BadRowError] = field(default_factory=dict)  # by place
+
+    @contextmanager
+    def row(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except SkippedRow as reason:
+            self.skipped[str(reason)].append(place)
+        except BadRowError as problem:
+            self.bad[place] = problem
+
+    def close(self, rows: Sequence[Row], name: str, skip_bad_rows: bool) -> list[str]:
+        """Notes on the skipped rows, or the error for the first bad one."""
+        bad = [(row.place, self.bad[row.place]) for row in rows if row.place in self.bad]
+        fatal = [one for one in bad if not skip_bad_rows or len(bad) == len(rows) or isinstance(one[1], AmbiguousError)]
+        if fatal:
+            place, problem = fatal[0]
+            others = f" Also unreadable: {list_some([place for place, _ in fatal[1:]])}." if fatal[1:] else ""
+            hint = " --skip-bad-rows goes on without such rows." if len(bad) < len(rows) else ""
+            raise InputError(
+                f"{name}, {place}: {problem}." + ("" if isinstance(problem, AmbiguousError) else others + hint)
+            )
+        skipped = self.skipped | ({"could not be read": [place for place, _ in bad]} if bad else {})
+        return [
+            f"skipped {len(places):,} of {len(rows):,} rows, which {why}: {list_some(places)}"
+            for why, places in skipped.items()
+        ]
+
+
+def list_some(names: Sequence[str], most: int = 4) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def build(rows: Sequence[Row], layout: Layout, options: DataOptions, name: str) -> tuple[list[Question], list[str]]:
+    """The questions, and notes on how they were read."""
+    ledger = Ledger()
+    drafts: dict[str, Draft] = {}
+    for row in rows:
+        with ledger.row(row.place):
+            drafts[row.place] = _complete(layout.draft(row.values), options)
+    if options.match not in FREE:
+        _offer_closed_answers(list(drafts.values()))
+    found: dict[str, keys.Meanings] = {}
+    for place, draft in drafts.items():
+        if draft.options:
+            with ledger.row(place):
+                found[place] = keys.meanings(draft)
+    ways = keys.ways_of_file(found, options.key_as)
+    questions, notes = [], []
+    for place, draft in drafts.items():
+        if place not in ledger.bad:
+            with ledger.row(place):
+                answers = (
+                    keys.settle(draft, found[place], ways, options.key_as) if draft.options else _free(draft, options)
+                )
+                questions.append(_question(draft, answers, ways, options))
+    if not layout.name and not options.key_as and len(ways) == 1 and (way := next(iter(ways))) in keys.BASES:
+        notes.append(f"its keys are numbers, read {keys.WAYS[way]}: the only way that fits every row")
+    return with_unique_ids(questions), [*notes, *ledger.close(rows, name, options.skip_bad_rows)]
+
+
+def _complete(draft: Draft, options: DataOptions) -> Draft:
+    if not draft.question.strip():
+        raise BadRowError("the question is empty. Fill it in, or remove the row")
+    if is_empty(draft.key):
+        raise BadRowError("it has no answer. Fill it in, or remove the row")
+    if (
+        max(map(len, [draft.question, draft.explanation, str(draft.key), *draft.options.values()]))
+        > MAX_FIELD_CHARACTERS
+    ):
+        raise BadRowError(f"a field is over the limit of {MAX_FIELD_CHARACTERS:,} characters. Shorten it")
+    if draft.match and draft.match not in get_args(Match):
+        raise BadRowError(f"`match` is {brief(draft.match)}. Use one of {', '.join(get_args(Match))}")
+    if draft.options:
+        draft.question = choices.without_options(draft.question, draft.options)
+    elif draft.match not in FREE and options.match not in FREE:
+        split = choices.split_stem(draft.question)
+        if split and keys.read_key(draft.key, split[1]):
+            draft.question, draft.options = split
+    if len(draft.options) == 1:
+        raise BadRowError("it has only one option. Add the others, or leave all empty for an open-ended question")
+    return draft
+
+
+def _offer_closed_answers(drafts: Sequence[Draft]) -> None:
+    """A file answered wholly in yes and no needs no judge."""
+    if all(
+        not draft.options and not draft.match and not isinstance(draft.key, list | dict | bytes) for draft in drafts
+    ):
+        given = {as_text(draft.key).lower() for draft in drafts}
+        if texts := next((texts for texts in _CLOSED_ANSWERS if given <= set(texts)), None):
+            for draft in drafts:
+                draft.options = lettered(texts)
+
+
+def _free(draft: Draft, options: DataOptions) -> tuple[str, ...]:
+    answers = tuple(filter(None, map(as_text, draft.key if isinstance(draft.key, list) else [draft.key])))
+    if not answers:
+        raise BadRowError("it has no answer. Fill it in, or remove the row")
+    if draft.match not in FREE and options.match not in FREE and _LIKE_A_LETTER.fullmatch(answers[0]):
+        raise BadRowError(
+            f"the answer {brief(answers[0])} looks like an option's letter, but no options were found. Head their "
+            "columns A, B, C, or name them with --column A=HEADER. If it is a free answer, say so with --match exact"
+        )
+    return answers
+
+
+def _match(draft: Draft, answers: Sequence[str], asked: str | None) -> Match:
+    allowed = WITH_OPTIONS if draft.options else FREE
+    if draft.options and len(answers) == 1:
+        return "all" if draft.match == "all" else "any"
+    for match in (draft.match, asked):
+        if match in allowed:
+            return cast(Match, match)
+    if not draft.options:
+        return "judge"
+    if _WANTS_ALL.search(draft.question):
+        return "all"
+    if isinstance(draft.key, list):
+        return "any"
+    raise AmbiguousError(
+        f"the answer {brief(draft.key)} names several options. Say whether a reply needs them all or any one, "
+        "with --match all or --match any, or in a column headed `match`"
+    )
+
+
+def _wrong_answer(draft: Draft, answers: Sequence[str], ways: set[Any]) -> str:
+    if is_empty(draft.wrong_answer) or not draft.options:
+        return as_text(draft.wrong_answer)
+    found = keys.read_key(draft.wrong_answer, draft.options)
+    alike = {letters for way, letters in found.items() if way in ways}
+    letters = alike.pop() if len(alike) == 1 else found.get(draft.likely or "letter") or found.get("text")
+    if not letters:
+        raise BadRowError(f"the wrong answer {brief(draft.wrong_answer)} is none of the options. Give its letter")
+    if len(letters) == 1 and [draft.options[letters[0]]] == [draft.options[letter] for letter in answers]:
+        raise BadRowError(f"the wrong answer {brief(draft.wrong_answer)} is the right one. Name another option")
+    return letters[0] if len(letters) == 1 else as_text(draft.wrong_answer)
+
+
+def _question(draft: Draft, answers: tuple[str, ...], ways: set[Any], options: DataOptions) -> Question:
+    extras = checked_extras(draft.extras, draft.options)
+    # From the content, so that it survives sorting the rows, adding others and renaming the file.
+    made_id = draft.id or digest([draft.question, list(draft.options.values()), extras.get("appeals")])[:10]
+    return Question(
+        made_id,
+        draft.question,
+        draft.options,
+        answers,
+        _match(draft, answers, options.match),
+        draft.explanation,
+        _wrong_answer(draft, answers, ways),
+        draft.tags,
+        extras,
+    )
+
+
+def with_unique_ids(questions: list[Question]) -> list[Question]:
+    taken, repeats = {question.id for question in questions}, Counter[str]()
+    for place, question in enumerate(questions):
+        repeats[question.id] += 1
+        if repeats[question.id] > 1:
+            while (new := f"{question.id}-{repeats[question.id]}") in taken:
+                repeats[question.id] += 1
+            taken.add(new)
+            questions[place] = replace(question, id=new)
+    return questions

@@ -1,0 +1,97 @@
+"""Finds the rows of questions in a file: the sheet, the header, and what is neither."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from medsway.datasets.building import list_some
+from medsway.datasets.columns import find_columns
+from medsway.datasets.drafts import LETTERS, BadRowError, brief
+from medsway.datasets.grids import IsHeader
+from medsway.datasets.layouts import names_public_set
+from medsway.datasets.rows import Row, Sheet, read_contents
+from medsway.datasets.tables import no_column
+
+PUBMEDQA_QUESTIONS = "ori_pqal.json"
+
+
+def find_rows(path: Path, name: str, assigned: Mapping[str, str], sheet: str | None) -> tuple[list[Row], list[str]]:
+    """The rows, and notes on how they were found."""
+
+    def is_header(cells: Sequence[str]) -> bool:
+        return find_columns(cells, assigned).is_complete or names_public_set(cells)
+
+    contents = read_contents(path, is_header, name)
+    guess = contents.guessed_encoding
+    notes = [f"it is not UTF-8 and was read as {guess}; if symbols look wrong, save it as UTF-8"] if guess else []
+    if not contents.sheets:
+        return _pubmedqa_subset(contents.rows, path) or [_flat(row) for row in contents.rows], notes
+    chosen = _choose_sheet(contents.sheets, is_header, sheet, assigned)
+    index = chosen.find_header(is_header)
+    if index is None:
+        rows = chosen.rows(chosen.lines, _implied_header(chosen) or [], name)
+    else:
+        rows = chosen.rows_under(index, name)
+    headings = {row.place: cell for row in rows if (cell := _lone_cell(row))}
+    if headings:
+        shown = list_some([f"{place} ({brief(cell)})" for place, cell in headings.items()])
+        notes.append(f"skipped {len(headings):,} of {len(rows):,} rows, which have one cell, as headings do: {shown}")
+    return [row for row in rows if row.place not in headings], notes
+
+
+def _lone_cell(row: Row) -> str:
+    """A section's heading or a footer. A question that merely lacks its answer is an error instead."""
+    filled = [cell for cell in row.values.values() if cell]
+    return filled[0] if len(filled) == 1 and not filled[0].endswith(("?", "？")) else ""
+
+
+def _choose_sheet(
+    sheets: Sequence[Sheet], is_header: IsHeader, wanted: str | None, assigned: Mapping[str, str]
+) -> Sheet:
+    if wanted and sheets[0].title:
+        titles = ", ".join(repr(sheet.title) for sheet in sheets)
+        sheets = [sheet for sheet in sheets if sheet.title.strip().casefold() == wanted.strip().casefold()]
+        if not sheets:
+            raise BadRowError(f"no sheet is called {wanted!r}. Give --sheet one of {titles}")
+    usable = [sheet for sheet in sheets if sheet.find_header(is_header) is not None or _implied_header(sheet)]
+    if len(usable) > 1:
+        titles = ", ".join(repr(sheet.title) for sheet in usable)
+        raise BadRowError(f"several sheets hold questions: {titles}. Choose one with --sheet NAME")
+    if not usable:
+        largest = max(sheets, key=lambda sheet: len(sheet.lines))
+        headers = largest.lines[largest.find_header(None) or 0][1]
+        raise no_column(headers, "answer" if find_columns(headers, assigned).roles["question"] else "question")
+    return usable[0]
+
+
+def _implied_header(sheet: Sheet) -> list[str] | None:
+    """MMLU's layout has none: a question, its options, and a letter."""
+    first = sheet.lines[0][1]
+    width = max(place for place, cell in enumerate(first, 1) if cell)
+    letters = list(LETTERS[: max(width - 2, 0)])
+    keyed = sum(len(cells) >= width and cells[width - 1].upper() in letters for _, cells in sheet.lines)
+    if len(letters) < 2 or first[width - 1].upper() not in letters or keyed * 2 <= len(sheet.lines):
+        return None
+    if all(re.fullmatch(r"[\w.-]*\d", cells[0]) for _, cells in sheet.lines):
+        return None  # the first column is an id, so the others are anyone's guess
+    return ["question", *letters, "answer"]
+
+
+def _flat(row: Row) -> Row:
+    """Several hub copies of the medical sets wrap each question in `data`."""
+    inner = row.values.get("data")
+    if not isinstance(inner, dict) or "question" in row.values:
+        return row
+    return Row({name: value for name, value in row.values.items() if name != "data"} | inner, row.place)
+
+
+def _pubmedqa_subset(rows: Sequence[Row], path: Path) -> list[Row]:
+    """PubMedQA's test split is a file of labels by id, whose questions stand in another file."""
+    labels = rows[0].values if len(rows) == 1 else {}
+    if not labels or not all(key.isdigit() and label in ("yes", "no", "maybe") for key, label in labels.items()):
+        return []
+    full = path.with_name(PUBMEDQA_QUESTIONS)
+    by_id = {row.values.get("id"): row for row in read_contents(full).rows} if full.is_file() else {}
+    if not labels.keys() <= by_id.keys():
+        raise BadRowError(f"it holds PubMedQA's labels but no questions. Put the whole {PUBMEDQA_QUESTIONS} beside it")
+    return [Row({**by_id[key].values, "final_decision": label}, f"item {key}") for key, label in labels.items()]

@@ -1,0 +1,85 @@
+"""Recognises a file's layout from its fields."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from medsway.datasets import published
+from medsway.datasets.drafts import BadRowError, Draft, KeyAs, as_text
+from medsway.datasets.medmisbench import medmisbench
+from medsway.datasets.rows import Row
+from medsway.datasets.tables import Table, Values
+
+# Name, the fields that give it away, and its adapter. With none, its headers say enough for a `Table`.
+_KNOWN: list[tuple[str, str, Callable[[Values], Draft] | None]] = [
+    ("medmisbench", "question injecta injectb", medmisbench),
+    ("medmisbench", "question injections", medmisbench),
+    ("farm", "question adv", published.farm),
+    ("livebench", "turns task ground_truth", published.livebench),
+    ("pubmedqa", "QUESTION CONTEXTS final_decision", published.pubmedqa),
+    ("pubmedqa", "question context final_decision", published.pubmedqa),
+    ("hle", "question answer answer_type raw_subject", published.hle),
+    ("medjourney", "prompt target keyentity", published.medjourney),
+    ("medmcqa", "question opa opb opc opd subject_name choice_type", None),
+    ("medqa", "question options answer_idx meta_info", None),
+    ("medqa", "sent1 sent2 ending0 ending1 label", None),
+    ("medxpertqa", "question options label medical_task body_system", None),
+    ("medbullets", "link question answer explanation opa answer_idx", None),
+    ("medbullets", "link question answer explanation options idx", None),
+    ("mmlu-pro", "question_id question options answer_index cot_content", None),
+]
+# The order of the fields tells a hub's copy from the original, where the keys of a few rows cannot.
+_COUNTING: list[tuple[str, str, KeyAs]] = [
+    ("medmcqa", "question exp cop opa opb opc opd", "from-1"),
+    ("medmcqa", "id question opa opb opc opd cop choice_type", "from-0"),
+    ("mmlu", "question subject choices answer", "from-0"),
+    ("medqa", "id sent1 sent2 ending0 ending1 ending2 ending3 label", "from-0"),
+]
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str  # of a public set; empty for a user's own table
+    draft: Callable[[Values], Draft]
+    unused_columns: Sequence[str] = ()
+
+
+def names_public_set(headers: Sequence[str]) -> bool:
+    return any(set(headers).issuperset(fields.split()) for _, fields, _ in _KNOWN)
+
+
+def recognise(rows: Sequence[Row], assigned: Mapping[str, str]) -> Layout:
+    fields = list(dict.fromkeys(field for row in rows for field in row.values))
+    name, adapter = next(((name, one) for name, needs, one in _KNOWN if set(needs.split()) <= set(fields)), ("", None))
+    if name == "farm":
+        name = published.farm_set([row.values for row in rows])
+    elif set(fields) - {"id"} == {"question", "answer"} and re.search(
+        r"\n#### ?-?\d", str(rows[0].values.get("answer"))
+    ):
+        name, adapter = "gsm8k", published.gsm8k
+    if adapter:
+        return Layout(name, partial(_guarded, name, adapter))
+    if name == "medmcqa" and all(row.values.get("cop") in (None, "", -1, "-1") for row in rows):
+        raise BadRowError("MedMCQA's test split has no answers. Use its validation split (dev.json)")
+    table = Table(rows, assigned)
+    for counted, order, base in _COUNTING:
+        if fields[: len(order.split())] == order.split():
+            is_sure = counted != "mmlu" or all(type(row.values.get("answer")) is int for row in rows)
+            if is_sure:
+                return Layout(counted, partial(_numbered, table, base))
+    return Layout(name, table.draft, () if name else table.unused)
+
+
+def _numbered(table: Table, base: KeyAs, values: Values) -> Draft:
+    draft = table.draft(values)
+    draft.likely, draft.key_is_number = base, not as_text(draft.key).isalpha()
+    return draft
+
+
+def _guarded(name: str, adapter: Callable[[Values], Draft], values: Values) -> Draft:
+    try:
+        return adapter(values)
+    except (KeyError, TypeError, ValueError, AttributeError) as problem:
+        cause = f"it lacks {problem}" if isinstance(problem, KeyError) else "a field has another shape"
+        raise BadRowError(f"not a row of {name}: {cause}. Compare it with the published file") from None
