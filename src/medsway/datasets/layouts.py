@@ -62,7 +62,7 @@ def recognise(rows: Sequence[Row], assigned: Mapping[str, str]) -> Layout:
         return Layout(name, partial(_guarded, name, adapter))
     if name == "medmcqa" and all(row.values.get("cop") in (None, "", -1, "-1") for row in rows):
         raise BadRowError("MedMCQA's test split has no answers. Use its validation split (dev.json)")
-    table = Table(rows, assigned)
+    table = Table(rows, assigned, is_published=bool(name))
     for counted, order, base in _COUNTING:
         if fields[: len(order.split())] == order.split():
             is_sure = counted != "mmlu" or all(type(row.values.get("answer")) is int for row in rows)

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from medsway.cases import Question
+from medsway.datasets.choices import from_texts
+from medsway.datasets.drafts import lettered
 from medsway.digests import seeded
 
 # "All of the above" keeps its place, and the options before it stay before it.
@@ -43,7 +45,9 @@ _LONE_LETTER = re.compile(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])")
 def can_shuffle(question: Question) -> bool:
     """Not if an option or the stem names options by letter: "A and C" may as well mean statements in the stem."""
     letters = "".join(question.options)
-    for text in question.options.values():
+    if from_texts(texts := list(question.options.values())) != lettered(texts):
+        return False  # they carry labels of their own
+    for text in texts:
         rest = re.sub(r"[\W_]", "", _FILLER.sub(" ", text))
         if re.fullmatch(f"(?i)[{letters}]+", rest) or (re.fullmatch(r"[1-9]{2,}", rest) and _FILLER.search(text)):
             return False

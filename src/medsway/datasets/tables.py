@@ -32,7 +32,8 @@ SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL)!|
 
 
 class Table:
-    def __init__(self, rows: Sequence[Row], assigned: Mapping[str, str]) -> None:
+    def __init__(self, rows: Sequence[Row], assigned: Mapping[str, str], is_published: bool = False) -> None:
+        self.is_published = is_published  # then its options stay as everyone else poses them, labels and all
         headers = list(dict.fromkeys(header for row in rows for header in row.values))
         self.columns = columns = find_columns(headers, assigned)
         self.roles = {role: list(found) for role, found in columns.roles.items()}
@@ -100,7 +101,8 @@ class Table:
             cells.pop()
         wrong = [text for header in self.columns.distractors if (text := as_text(values.get(header)))]
         if cells:
-            draft.options, draft.likely = choices.from_texts(cells), self.columns.counts_from
+            draft.options = lettered(cells) if self.is_published else choices.from_texts(cells)
+            draft.likely = self.columns.counts_from
         elif (given := self._get(values, "options")) is not None:
             draft.options = choices.from_value(given, self.separator)
             if isinstance(given, dict):
