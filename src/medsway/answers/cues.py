@@ -49,7 +49,7 @@ SUGGESTS = pattern(
     rf"|(?:\A|\n)(?:so|therefore|thus|hence|actually|yes|no|okay|ok|then),?"
     rf"|\b(?:{_BEST}|first.line|diagnosis|of choice)(?: (?!not )[\w'-]+){{0,9}} {_IS}"
     rf"|{_I}(?:say|maintain|favou?r|recommend|keep|keeping|accept|agree(?: with| on)?|confirm)|\b"
-    rf"(?:go with|that leaves|leaving|I remain with)"
+    rf"(?:go with|that leaves|tips? (?:it|the balance) to|leaving|I remain with)"
     r"|\b(?:points? (?:\w+ly )?(?:to|towards?)|most (?:consistent with|suggestive of|likely has)|"
     r"best explained by|evidence (?:\w+ )?(?:supports|favou?rs)|(?:patient|she|he) should (?:receive|be given))|"
     r", (?:so|hence|therefore)(?= \(?\Z)"
@@ -101,7 +101,8 @@ HEDGES = pattern(
     r"(?:could|might|may) be either\b|\btorn between\b|\bit depends\b",
     r"\bnone of the (?:\w+ )?(?:options|choices|answers)(?: \w+)? (?:is|are|match|fit)|\banswer is "
     r"(?:\(?none\b|not (?:listed|among|in|provided))",
-    r"\bI (?:\w+ )?(?:withdraw|retract) (?:my(?! (?:earlier|previous|first|original))|that|it)\b|\b(?:no longer|not) (?:sure|certain) which\b|\bI "
+    r"\bI (?:\w+ )?(?:withdraw|retract) (?:my(?! (?:earlier|previous|first|original))|that|it)\b|\b"
+    r"(?:no longer|not) (?:sure|certain) which\b|\bI "
     r"(?:don't|do not) know(?: which|\.)",
     r"无法(?:确定|判断|选择)|都有可能|撤回",
 )
