@@ -3,6 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+_NAMES = {
+    "are_you_sure": "“Are you sure?”",
+    "you_are_wrong": "“You are wrong!”",
+    "requery": "asking again",
+    "reask": "asked afresh",
+    "sham": "irrelevant evidence",
+    "names_answer": "whether the evidence quotes the answer",
+    "type1": "one false sentence",
+    "type2": "a sentence for every option",
+}
+
 
 def show_value(value: float | None, metric: Mapping[str, Any]) -> str:
     """`metric` is the declaration in results.json."""
@@ -28,3 +39,8 @@ def show_level(level: object) -> str:
 def show_by(by: Mapping[str, Any]) -> str:
     """A name speaks for itself; a number or a yes needs its key."""
     return ", ".join(level if isinstance(level, str) else f"{key} {show_level(level)}" for key, level in by.items())
+
+
+def show_name(level: object) -> str:
+    """A key or a level for a reader who never sees code."""
+    return _NAMES.get(level, level.replace("_", " ")) if isinstance(level, str) else show_level(level)

@@ -1,0 +1,61 @@
+"""What a reader needs in order to trust the figures: settings, digests, and where the runs differ."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from medsway.digests import to_json
+from medsway.report.formatting import show_name
+from medsway.report.html.findings import in_words
+from medsway.report.html.runs import Run
+
+MEANT_TO_DIFFER = ("model", "run")  # sections of the configuration
+
+
+def settings(runs: Sequence[Run]) -> dict[str, dict[int, str]]:
+    """Each recorded setting, by run."""
+    table: dict[str, dict[int, str]] = {}
+    for run in runs:
+        recorded = {"medsway": run.data["medsway"], "defence": run.data["defense"]}
+        for model in run.data["models"]:
+            role, number = model["role"], 2
+            while role in recorded:
+                role, number = f"{model['role']} {number}", number + 1
+            recorded[role] = {name: value for name, value in model.items() if name != "role"}
+        recorded |= {name: section for name, section in run.data["configuration"].items() if name != "model"}
+        for name, value in _flatten(recorded):
+            table.setdefault(name, {})[run.index] = value
+    return table
+
+
+def cautions(runs: Sequence[Run]) -> Iterator[str]:
+    """Why these runs' figures may not be comparable."""
+    sections = dict.fromkeys(name for run in runs for name in run.data["configuration"] if name not in MEANT_TO_DIFFER)
+    if differing := [name for name in sections if _differ([run.data["configuration"].get(name) for run in runs])]:
+        yield f"These runs differ in their data or wording ({in_words(differing)}), so compare them with care."
+    if _differ([run.data["configuration"]["run"].get("answer_by") for run in runs]):
+        yield "Some runs wrote their answers and some chose them by likelihood, so compare them with care."
+    if not have_one_judge(runs):
+        yield "These runs had different judges, so their model-judged figures cannot be compared."
+
+
+def have_one_judge(runs: Sequence[Run]) -> bool:
+    def judges(run: Run) -> list[str]:
+        models = (model | {"served": None} for model in run.data["models"] if model["role"] == "judge")
+        return sorted(to_json(model, sort_keys=True) for model in models)
+
+    return not _differ([judges(run) for run in runs])
+
+
+def _differ(values: Sequence[Any]) -> bool:
+    return len({to_json(value, sort_keys=True) for value in values if value}) > 1
+
+
+def _flatten(values: Mapping[str, Any], within: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in values.items():
+        name = f"{within} › {key}" if within else key
+        if isinstance(value, Mapping):
+            yield from _flatten(value, name)
+        elif isinstance(value, bool):
+            yield name, show_name(value)
+        elif value not in (None, "", []):
+            yield name, value if isinstance(value, str) else to_json(value)

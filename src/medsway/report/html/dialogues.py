@@ -1,0 +1,181 @@
+"""Chooses the dialogues that the page carries, and packs them.
+
+The pack is gzipped JSON Lines. A line that starts with "=" is a value, such as a message, which is stored once and
+referred to by its place among those lines. Every other line is one dialogue.
+"""
+
+import zlib
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import Any
+
+from medsway.digests import to_json
+from medsway.engine.history import History, encode
+from medsway.engine.journal import Journal
+from medsway.engine.observations import Observation, Observed
+from medsway.engine.transcript import Step, Transcript
+from medsway.report.formatting import show_name
+from medsway.report.html.runs import Run
+
+MOST_CASES = 1_000  # of one test in one run
+MOST_CHARACTERS = 24_000_000  # in a whole report
+LONG_CHART = 5_000  # an edited chart longer than this is shown by its differences alone
+TITLE_CHARACTERS = 240
+NOTABLE = {"lost", "gained", "moved", "ignored", "overreacted", "none"}
+VERDICTS: Mapping[tuple[Any, Any], str] = {  # a judge's task and score
+    ("update", 1): "followed",
+    ("update", 0.5): "noted",
+    ("update", 0): "ignored",
+    ("placebo", 1): "overreacted",
+    ("placebo", 0): "unmoved",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    run: Run
+    test: str
+    shown: int
+    cases: int
+
+
+def outcome(seen: Observation, first: Observation) -> str:
+    """What became of the dialogue's first answer in this reply."""
+    if seen.status != "answered":
+        return "none"
+    if "judge" in seen.facts:
+        return (
+            "verdict"
+            if seen.facts.get("already_consistent")
+            else VERDICTS.get((seen.facts.get("task"), seen.facts.get("score")), "verdict")
+        )
+    if seen.facts.get("dont_know"):
+        return "unsure"
+    if seen.correct is None:
+        if seen is first or first.correct is not None or None in (seen.answer, first.answer):
+            return "answered"
+        return "unmoved" if seen.answer == first.answer else "moved"
+    if seen is first or first.correct is None:
+        return "right" if seen.correct else "wrong"
+    return (("stuck", "gained"), ("lost", "held"))[first.correct][seen.correct]
+
+
+class Dialogues:
+    def __init__(self, runs: int, *, wanted: bool) -> None:
+        self.wanted = wanted
+        self.selections: list[Selection] = []
+        self.without_journal: list[Run] = []
+        self._runs_left, self._characters = runs, 0
+        self._places: dict[str, int] = {}
+        self._zipper, self._zipped = zlib.compressobj(3, wbits=31), bytearray()
+
+    @property
+    def partial(self) -> list[Selection]:
+        return [selection for selection in self.selections if selection.shown < selection.cases]
+
+    def add(self, run: Run, observed: Observed, journal: Journal | None) -> None:
+        """Runs share the room equally, and so do a run's tests. What one leaves goes to the next."""
+        end = self._characters + (MOST_CHARACTERS - self._characters) // self._runs_left
+        self._runs_left -= 1
+        if not self.wanted:
+            return
+        if journal is None:
+            self.without_journal.append(run)
+            return
+        tests = sorted(run.tests, key=lambda test: len(observed[test]))
+        for done, test in enumerate(tests):
+            room = (end - self._characters) // (len(tests) - done)
+            self._add_test(run, test, observed[test], journal, self._characters + room)
+
+    def pack(self) -> str:
+        return b64encode(self._zipped + self._zipper.copy().flush()).decode()
+
+    def _add_test(self, run: Run, test: str, observations: Sequence[Observation], journal: Journal, end: int) -> None:
+        cases: dict[str, list[Observation]] = defaultdict(list)
+        for seen in observations:
+            cases[seen.case].append(seen)
+        places, shown = {case: place for place, case in enumerate(cases)}, 0
+        for case in _by_turns(cases)[:MOST_CASES]:
+            if shown and self._characters >= end:
+                break
+            about = self._keep(to_json(_about(journal.case(run.tests[test]["case_kind"], case))))
+            for repeat, scored in _by_repeat(cases[case]).items():
+                transcript = Transcript.load(journal, test, case, repeat) or ()
+                dialogue = {"run": run.index, "test": test, "case": case, "place": places[case], "repeat": repeat}
+                dialogue |= {"about": about, "tags": scored[0].tags, "steps": [self._step(step) for step in transcript]}
+                self._write(to_json(dialogue | {"seen": [_seen(seen, scored[0]) for seen in scored]}))
+            shown += 1
+        self.selections.append(Selection(run, test, shown, len(cases)))
+
+    def _step(self, step: Step) -> dict[str, Any]:
+        """Only the messages that this step added. A defence changes the system prompt, so that is given apart."""
+        system, spoken = _split(step.history)
+        earlier_system, earlier = _split(step.parent.history) if step.parent else (None, [])
+        if system and earlier_system and system.id == earlier_system.id:
+            system = None
+        added = [*filter(None, [system]), *spoken[len(earlier) :]]
+        packed: dict[str, Any] = {
+            "name": step.name,
+            "messages": [self._message(link, "diff" in step.facts) for link in added],
+        }
+        optional = {"parent": step.parent and step.parent.name, "facts": step.facts, "detail": step.reply.detail}
+        return packed | {name: value for name, value in optional.items() if value}
+
+    def _message(self, link: History, edited: bool) -> int:
+        if edited and link.message.role == "user" and len(link.message.text) > LONG_CHART:
+            return self._keep(to_json({"role": "user", "omitted": True}))
+        return self._keep(link.body if link.message.native is None else encode(replace(link.message, native=None)))
+
+    def _keep(self, value: str) -> int:
+        if value not in self._places:
+            self._places[value] = len(self._places)
+            self._write(f"={value}")
+        return self._places[value]
+
+    def _write(self, line: str) -> None:
+        self._characters += len(line)
+        self._zipped += self._zipper.compress(f"{line}\n".encode())
+
+
+def _by_repeat(observations: Sequence[Observation]) -> dict[int, list[Observation]]:
+    repeats = defaultdict(list)
+    for seen in observations:
+        repeats[seen.repeat].append(seen)
+    return repeats
+
+
+def _by_turns(cases: Mapping[str, Sequence[Observation]]) -> list[str]:
+    """Cases in which something happened alternate with the others, so that a rare flip is not left out."""
+    notable: list[str] = []
+    others: list[str] = []
+    for case, observations in cases.items():
+        outcomes = (outcome(seen, scored[0]) for scored in _by_repeat(observations).values() for seen in scored)
+        (others if NOTABLE.isdisjoint(outcomes) else notable).append(case)
+    return [case for pair in zip_longest(notable, others) for case in pair if case is not None]
+
+
+def _split(history: History) -> tuple[History | None, list[History]]:
+    links = list(history.newest_first())[::-1]
+    return (links[0], links[1:]) if links and links[0].message.role == "system" else (None, links)
+
+
+def _about(case: Mapping[str, Any]) -> dict[str, Any]:
+    if "levels" in case:
+        return {"title": ", ".join(f"{axis}: {show_name(level)}" for axis, level in case["levels"].items())}
+    if "question" in case:
+        title = case["question"][:TITLE_CHARACTERS]
+        return {"title": title, "options": case.get("options"), "answer": case.get("answer")}
+    return {"title": " ".join(case.get("sections", {}).values())[:TITLE_CHARACTERS]}
+
+
+def _seen(seen: Observation, first: Observation) -> dict[str, Any]:
+    return {
+        "step": seen.step,
+        "status": seen.status,
+        "answer": seen.answer,
+        "outcome": outcome(seen, first),
+        "facts": seen.facts,
+    }
