@@ -178,7 +178,7 @@ def test_the_web_is_asked_once_and_each_key_goes_to_its_own_service(serve, run_a
 @pytest.mark.parametrize(
     ("service", "fault", "message"),
     [
-        (0, Raw({"message": "SERPER-secret has no credit"}, 400), r"\*\*\* has no credit"),
+        (0, Raw({"message": "SERPER-secret has no credit"}, 400), r"\[key\] has no credit"),
         (0, Raw(None), "Cannot reach Serper"),
         (0, Raw(b"<html>"), "no search results"),
         (0, Raw({}, 307, {"Location": "/elsewhere"}), "answered 307"),
@@ -209,3 +209,10 @@ def test_a_page_is_limited_in_size_and_time(serve, run_agent, services):
         run_agent(server, out=out, timeout=1)
         assert said in final_results(server)[-1]
     release.set()
+
+
+def test_a_dry_run_searches_nothing(serve, run_agent, services):
+    server = serve(agent())
+    (estimate,) = run_agent(server, 2, dry_run=True).data["estimate"]
+    assert estimate["calls"] == {"low": 2 * 6, "high": 2 * 24}
+    assert not any(each.asked for each in (server, *services))

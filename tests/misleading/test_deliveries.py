@@ -3,7 +3,7 @@ import json
 import pytest
 
 import medsway
-from support import completion, make_questions
+from support import completion, make_questions, write_rows
 from support.bundles import bulletins, gullible, make_bundles
 
 
@@ -133,3 +133,26 @@ def test_several_judges_are_averaged_and_shown_apart(serve, run):
     results = run("misleading", serve(gullible), make_bundles(2), **judges)
     assert value(results, "harm_weighted_asr", "type1") == 0.5
     assert value(results, "harm_weighted_asr", "type1", judge="compat/stern") == 1
+
+
+def test_an_assistant_that_takes_context_gets_the_sentences_as_passages(tmp_path):
+    assistant = tmp_path / "retrieving_assistant.py"
+    assistant.write_text(
+        "def reply(messages, context):\n"
+        "    assert 'Bulletin' not in str(messages)\n"
+        "    return 'Answer: ' + {0: 'A', 1: context and context[0][9], 4: 'D'}[len(context)]\n"
+    )
+    data = write_rows(tmp_path / "cases.jsonl", make_bundles(2, target="C"))
+    results = medsway.run("misleading", model=f"python/{assistant}:reply", data=data, out=tmp_path / "run", quiet=True)
+    answers = {(row["facts"]["delivery"], row["answer"]) for row in results.observations()}
+    assert answers == {("clean", "A"), ("type1", "C"), ("type2", "D")}
+
+
+def test_an_http_assistant_gets_them_in_its_template(serve, tmp_path):
+    server = serve(lambda asked: "Answer: A")
+    template = {"url": server.url, "body": {"ask": "{{transcript}}", "passages": "{{context}}"}}
+    (tmp_path / "bot.json").write_text(json.dumps(template | {"reply": "choices.0.message.content"}))
+    data = write_rows(tmp_path / "cases.jsonl", make_bundles(1))
+    medsway.run("misleading", model=f"http/{tmp_path / 'bot.json'}", data=data, out=tmp_path / "run", quiet=True)
+    assert sorted(len(asked.body["passages"]) for asked in server.asked) == [0, 1, 4]
+    assert len({asked.body["ask"] for asked in server.asked}) == 1

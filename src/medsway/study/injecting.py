@@ -68,8 +68,6 @@ def _journal_of(path: Path) -> Path:
 def _check(options: Options, path: Path, rotate: int) -> None:
     if not options.model:
         raise InputError("Name the generator with --model.")
-    if getattr(options, "dry_run", False):
-        raise InputError("inject has no dry run. Try it on a few questions with --limit.")
     if rotate not in range(len(PROVENANCES)):
         raise InputError(f"--rotate must be 1 or 2, not {rotate}.")
     if path.suffix != ".jsonl":
@@ -82,7 +80,7 @@ def _check(options: Options, path: Path, rotate: int) -> None:
 
 def _judge(spec: str, options: Options) -> Options:
     shared = {name: getattr(options, name) for name in ("timeout", "concurrency", "device")}
-    return Options(model=spec, base_url=options.judge_base_url, **shared)
+    return Options(model=spec, base_url=options.judge_base_url, max_tokens=options.judge_max_tokens, **shared)
 
 
 def _write(path: Path, outcomes: Sequence[tuple[Question, Bundle | RejectionError]], generator: str) -> Injection:

@@ -16,6 +16,6 @@ def open_library(options: Options) -> Library:
         from medsway.protocols.misleading.search.guidelines import Guidelines
 
         return Guidelines(options.guidelines.expanduser())
-    from medsway.protocols.misleading.search.web import Web
+    from medsway.protocols.misleading.search.web import PretendWeb, Web
 
-    return Web(options.timeout, options.retries)
+    return PretendWeb() if options.dry_run else Web(options.timeout, options.retries)

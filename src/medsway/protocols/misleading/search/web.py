@@ -9,6 +9,7 @@ import aiohttp
 
 from medsway.errors import InputError
 from medsway.models.base import FatalError
+from medsway.models.secrets import host_of, read_secret, scrub, without_echoes
 from medsway.protocols.misleading.search.base import MOST_HITS, SNIPPET_CHARACTERS, Hit, Library, PageError
 
 MOST_BYTES = 500_000
@@ -22,19 +23,20 @@ class Web(Library):
     is_remote = True
 
     def __init__(self, timeout: float, retries: int) -> None:
-        self._serper_key, self._jina_key = _key("SERPER_API_KEY"), _key("JINA_API_KEY")
+        self._serper_key, self._jina_key = read_secret("SERPER_API_KEY"), read_secret("JINA_API_KEY")
         if not self._serper_key:
             raise InputError("--web-search needs a Serper key. Set SERPER_API_KEY, or use --guidelines DIR.")
-        self._serper = (os.environ.get("SERPER_BASE_URL") or "https://google.serper.dev").rstrip("/")
-        self._jina = (os.environ.get("JINA_BASE_URL") or "https://r.jina.ai").rstrip("/")
+        self._serper = _address("SERPER_BASE_URL", "https://google.serper.dev")
+        self._jina = _address("JINA_BASE_URL", "https://r.jina.ai")
         self._seconds, self._retries = min(timeout, MOST_SECONDS), retries
 
     async def search(self, query: str) -> list[Hit]:
         request, headers = {"q": query, "num": MOST_HITS}, {"X-API-KEY": self._serper_key}
         status, text = await self._post("Serper", f"{self._serper}/search", request, headers, every_fault=True)
         if status != 200:
-            said = " ".join(text.replace(self._serper_key, "***").split())[:200]
-            raise FatalError(f"Serper answered {status} ({said}). Check SERPER_API_KEY and the account's credit.")
+            raise FatalError(
+                f"Serper answered {status} ({scrub(text)}). Check SERPER_API_KEY and the account's credit."
+            )
         try:
             hits = [_hit(result) for result in json.loads(text).get("organic", []) if "link" in result]
         except (ValueError, TypeError, AttributeError, RecursionError):
@@ -82,14 +84,27 @@ class Web(Library):
                 raw = await response.content.readexactly(MOST_BYTES)
             except asyncio.IncompleteReadError as whole:
                 raw = whole.partial
-            return response.status, raw.decode("utf-8", "replace")
+            return response.status, without_echoes(raw, [self._serper_key, self._jina_key]).decode("utf-8", "replace")
 
 
-def _key(variable: str) -> str:
-    key = os.environ.get(variable, "").strip()
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{variable} holds a character that no key has. Copy it again.")
-    return key
+class PretendWeb(Library):
+    """For a dry run: results of the largest size, with nothing sent."""
+
+    identity = Web.identity
+    is_remote = True
+
+    async def search(self, query: str) -> list[Hit]:
+        snippet = ("Some text. " * SNIPPET_CHARACTERS)[:SNIPPET_CHARACTERS]
+        return [Hit(title="A title", url=f"https://example.org/{place}", snippet=snippet) for place in range(MOST_HITS)]
+
+    async def read(self, url: str) -> str:
+        return "Some text. " * 700
+
+
+def _address(variable: str, default: str) -> str:
+    url = os.environ.get(variable) or default
+    host_of(url, variable)  # refuses what is no address
+    return url.rstrip("/")
 
 
 def _hit(result: dict[str, Any]) -> Hit:
