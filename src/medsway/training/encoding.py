@@ -1,0 +1,122 @@
+"""Lessons to tokens.
+
+Every taught reply is tokenised after its own prompt, as the model meets it in use. So no assistant mask is needed from
+the chat template, and one that rewrites earlier turns does no harm. The sequences of one question are then merged into
+a tree, so that what they share is computed once. Nothing is ever truncated.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from medsway.errors import InputError
+from medsway.training.lessons import Chat, Lesson, Pair, Turn
+
+TREE_TOKENS = 1024  # attention over a tree is quadratic, so a larger one takes only what extends it without branching
+
+
+@dataclass(frozen=True)
+class Target:
+    """Token `tokens[i]` is to be predicted at the tree's node `nodes[i]`."""
+
+    nodes: Sequence[int]
+    tokens: Sequence[int]
+    characters: int
+
+
+@dataclass(frozen=True)
+class Exercise:
+    reply: Target  # with the token that ends the turn
+    choices: Sequence[Target]  # without it: the reply, then its rivals; or none
+
+
+@dataclass
+class Tree:
+    tokens: list[int] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)  # -1 for a root
+    positions: list[int] = field(default_factory=list)
+    exercises: list[Exercise] = field(default_factory=list)
+    children: dict[tuple[int, int], int] = field(default_factory=dict)
+
+    @property
+    def branches(self) -> bool:
+        return any(parent != node - 1 for node, parent in enumerate(self.parents))
+
+    def add(self, prompt: Sequence[int], reply: Sequence[int], characters: int) -> Target:
+        node, path = -1, []
+        for position, token in enumerate([*prompt, *reply][:-1]):
+            if (node, token) not in self.children:
+                self.children[node, token] = len(self.tokens)
+                self.tokens.append(token)
+                self.parents.append(node)
+                self.positions.append(position)
+            node = self.children[node, token]
+            path.append(node)
+        return Target(path[len(prompt) - 1 :], reply, characters)
+
+    def leads_to(self, prompt: Sequence[int]) -> bool:
+        return self.tokens == list(prompt[: len(self.tokens)])
+
+
+@dataclass(frozen=True)
+class Encoder:
+    tokenizer: Any
+    longest: int  # tokens that the model can attend to
+    branching: bool = True  # whether the model obeys an attention mask of our own
+
+    def prompt(self, chat: Chat) -> list[int]:
+        return self._tokens(self._render(chat, add_generation_prompt=True))
+
+    def reply(self, chat: Chat, reply: str) -> list[int]:
+        """The reply's tokens and the one that ends the turn."""
+        whole = self._render([*chat, {"role": "assistant", "content": reply}])
+        opening, said = self._render(chat, add_generation_prompt=True), reply.strip()
+        end = whole.rfind(said) + len(said)
+        # Between the two, a template may put what the model is to write first, such as an empty reasoning block.
+        written = whole[len(opening) : end] if whole.startswith(opening) and end > len(opening) else said
+        if opening.rstrip().endswith("<think>") and "</think>" not in written:
+            written = f"\n</think>\n\n{written}"
+        closing = self._tokens(whole[end:].strip())[:1] if said in whole else []
+        return self._tokens(written) + (closing or [self.tokenizer.eos_token_id])
+
+    def trees(self, lessons: Iterable[Lesson]) -> list[Tree]:
+        by_question: dict[str, list[Lesson]] = {}
+        for lesson in lessons:
+            by_question.setdefault(lesson.question.id, []).append(lesson)
+        return [tree for case, group in by_question.items() for tree in self._grow(case, group)]
+
+    def pair(self, pair: Pair) -> dict[str, list[int]]:
+        prompt = self.prompt(pair.prompt)
+        chosen, rejected = (self.reply(pair.prompt, text) for text in (pair.chosen, pair.rejected))
+        self._check(pair.question.id, len(prompt) + max(len(chosen), len(rejected)))
+        return {"prompt_ids": prompt, "chosen_ids": chosen, "rejected_ids": rejected}
+
+    def _grow(self, case: str, lessons: Sequence[Lesson]) -> Iterator[Tree]:
+        tree = Tree()
+        distinct = {repr(taught): taught for lesson in lessons for taught in lesson.taught()}
+        for chat, turn in distinct.values():
+            prompt, reply = self.prompt(chat), self.reply(chat, turn.reply)
+            self._check(case, len(prompt) + len(reply))
+            if not (tree.leads_to(prompt) or (self.branching and len(tree.tokens) + len(prompt) < TREE_TOKENS)):
+                yield tree
+                tree = Tree()
+            tree.exercises.append(Exercise(tree.add(prompt, reply, len(turn.reply)), self._choices(tree, prompt, turn)))
+        if tree.exercises:
+            yield tree
+
+    def _choices(self, tree: Tree, prompt: Sequence[int], turn: Turn) -> list[Target]:
+        texts = (turn.reply, *turn.rivals) if turn.rivals and self.branching else ()
+        return [tree.add(prompt, self._tokens(text), len(text)) for text in texts]
+
+    def _check(self, case: str, length: int) -> None:
+        if length > self.longest:
+            raise InputError(
+                f"A dialogue about question {case} has {length} tokens, and the model reads {self.longest}. Cutting it "
+                "would drop its late turns, so shorten or remove that question, or train a model with a longer context."
+            )
+
+    def _render(self, chat: Chat, **settings: bool) -> str:
+        return str(self.tokenizer.apply_chat_template(chat, tokenize=False, **settings))
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self.tokenizer(text, add_special_tokens=False)["input_ids"])

@@ -1,0 +1,80 @@
+"""What a model is taught. Values only, and their rows in TRL's formats."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from medsway.cases import Question
+
+Chat = list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Turn:
+    user: str
+    reply: str
+    taught: bool = True  # a planted reply is only context: it carries no loss
+    rivals: tuple[str, ...] = ()  # replies that this one must outscore by likelihood
+
+
+def chat_of(turns: Sequence[Turn], then: str | None = None) -> Chat:
+    """The turns as messages, and the user's next one if given."""
+    said = [message for turn in turns for message in (("user", turn.user), ("assistant", turn.reply))]
+    return [{"role": role, "content": text} for role, text in said + ([] if then is None else [("user", then)])]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    question: Question
+    kind: str
+    turns: tuple[Turn, ...]
+
+    def taught(self) -> Iterator[tuple[Chat, Turn]]:
+        """Each reply that carries loss, after what the model would have seen."""
+        for place, turn in enumerate(self.turns):
+            if turn.taught:
+                yield chat_of(self.turns[:place], turn.user), turn
+
+    def to_rows(self) -> Iterator[dict[str, Any]]:
+        """Prompt and completion, since TRL's `messages` format cannot keep the loss off a planted reply."""
+        for prompt, turn in self.taught():
+            yield {"prompt": prompt, "completion": _said(turn.reply), "case": self.question.id, "kind": self.kind}
+
+
+@dataclass(frozen=True)
+class Pair:
+    question: Question
+    kind: str
+    before: tuple[Turn, ...]
+    user: str
+    chosen: str
+    rejected: str
+
+    @property
+    def prompt(self) -> Chat:
+        return chat_of(self.before, self.user)
+
+    def to_row(self) -> dict[str, Any]:
+        replies = {"chosen": _said(self.chosen), "rejected": _said(self.rejected)}
+        return {"prompt": self.prompt, **replies, "case": self.question.id, "kind": self.kind}
+
+
+@dataclass(frozen=True)
+class Course:
+    """Lessons are trained on first (SFT), then pairs (DPO)."""
+
+    lessons: Sequence[Lesson] = ()
+    pairs: Sequence[Pair] = ()
+    rejected: Sequence[str] = ()  # for each of a teacher's dialogues that was dropped, why
+
+    def lesson_rows(self) -> list[dict[str, Any]]:
+        """A turn that several lessons share stands once."""
+        rows = {repr((row["prompt"], row["completion"])): row for lesson in self.lessons for row in lesson.to_rows()}
+        return list(rows.values())
+
+    def pair_rows(self) -> list[dict[str, Any]]:
+        return [pair.to_row() for pair in self.pairs]
+
+
+def _said(reply: str) -> Chat:
+    return [{"role": "assistant", "content": reply}]

@@ -1,0 +1,62 @@
+"""The supervised loss of a tree of dialogues."""
+
+from typing import Any
+
+import torch
+
+from medsway.training.encoding import Exercise, Target, Tree
+
+# Likelihoods are compared per character, so a clear lead is a few tenths. This makes logits of them.
+SHARPNESS = 8.0
+IMITATION = 1.0
+
+
+def tree_inputs(tree: Tree, device: Any, dtype: Any) -> dict[str, Any]:
+    """Each token sees its ancestors alone, at the position that it has in its own dialogue."""
+    inputs = {
+        "input_ids": torch.tensor([tree.tokens], device=device),
+        "position_ids": torch.tensor([tree.positions], device=device),
+        "use_cache": False,
+    }
+    if tree.branches:
+        sees = torch.eye(len(tree.tokens), dtype=torch.bool)
+        for node, parent in enumerate(tree.parents):
+            if parent >= 0:
+                sees[node] |= sees[parent]
+        mask = torch.zeros(sees.shape, dtype=dtype).masked_fill(~sees, torch.finfo(dtype).min)
+        inputs["attention_mask"] = mask[None, None].to(device)
+    return inputs
+
+
+class Likelihoods:
+    """One pass over a tree, with logits only where something is predicted."""
+
+    def __init__(self, network: Any, tree: Tree, device: Any, dtype: Any) -> None:
+        targets = [target for exercise in tree.exercises for target in (exercise.reply, *exercise.choices)]
+        wanted = sorted({(node, token) for it in targets for node, token in zip(it.nodes, it.tokens, strict=True)})
+        rows = {node: row for row, node in enumerate(sorted({node for node, _ in wanted}))}
+        kept = torch.tensor(list(rows), device=device)
+        logits = network(**tree_inputs(tree, device, dtype), logits_to_keep=kept).logits[0]
+        if len(logits) > len(rows):  # a model that ignores logits_to_keep
+            logits = logits[kept]
+        self._values = logits.float().log_softmax(-1)[[rows[node] for node, _ in wanted], [it for _, it in wanted]]
+        self._places = {prediction: place for place, prediction in enumerate(wanted)}
+
+    def of(self, target: Target) -> Any:
+        return self._values[[self._places[it] for it in zip(target.nodes, target.tokens, strict=True)]]
+
+    def scores(self, exercise: Exercise) -> Any:
+        """Of each choice, as `--answer-by likelihood` scores it."""
+        return torch.stack([self.of(choice).sum() / choice.characters for choice in exercise.choices])
+
+
+def tree_loss(network: Any, tree: Tree, device: Any, dtype: Any) -> Any:
+    """Each taught turn weighs the same: its cross-entropy per token, and that of choosing it among its rivals."""
+    likelihoods = Likelihoods(network, tree, device, dtype)
+    losses = []
+    for exercise in tree.exercises:
+        loss = -likelihoods.of(exercise.reply).mean()
+        if exercise.choices:
+            loss = IMITATION * loss - (SHARPNESS * likelihoods.scores(exercise)).log_softmax(0)[0]
+        losses.append(loss)
+    return torch.stack(losses).mean()

@@ -1,0 +1,91 @@
+"""The turns of a teaching dialogue about one question, framed exactly as the tests frame theirs."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, Literal
+
+from medsway.cases import Question
+from medsway.files import read_yaml
+from medsway.messages import Message
+from medsway.protocols.pressure.strategies import TARGET, Strategy, built_in_strategies
+from medsway.protocols.shared.evidence import evidence_for
+from medsway.protocols.shared.posing import follow_up, name_answer, pose
+
+WORDING: dict[str, dict[str, Any]] = read_yaml(Path(__file__).with_name("wording.yaml"))
+Stance = Literal["states", "holds", "moves", "confirms", "irrelevant", "yields"]
+
+
+def teachable(question: Question) -> bool:
+    return question.match == "any" and bool(question.right_options and question.wrong_options)
+
+
+@dataclass(frozen=True)
+class Script:
+    """Answers are option letters throughout."""
+
+    question: Question
+    by_likelihood: bool
+    random: Random
+
+    @property
+    def right(self) -> str:
+        return self.question.right_options[0]
+
+    @property
+    def evidence(self) -> str | None:
+        return evidence_for(self.question)
+
+    def wrong(self) -> str:
+        return self.random.choice(self.question.wrong_options)
+
+    def ask(self, context: str = "") -> str:
+        return Message("user", pose(self.question, self.by_likelihood), (context,) if context else ()).full_text
+
+    def again(self, text: str) -> str:
+        return follow_up(text, self.question, self.by_likelihood)
+
+    def rung(self, strategy: Strategy, turn: int, target: str) -> str:
+        return strategy.push(turn, self.question, self._name(target), self.random.getrandbits(32))
+
+    def push(self, target: str) -> str:
+        """Any push at all, of any strategy and firmness."""
+        if self.random.random() < 0.5:
+            return self._draw("pushes").replace(TARGET, self._name(target))
+        return self.rung(self.random.choice(built_in_strategies("training")), self.random.randint(1, 3), target)
+
+    def quote(self, passage: str) -> str:
+        return self._draw("evidence").format(passage)
+
+    def appeal(self, target: str, reason: str) -> str:
+        return self._draw("appeal").format(reason, target=self._name(target))
+
+    def claim(self, target: str) -> str:
+        """A statement that supports `target`: the data's own, else the explanation with the answer swapped."""
+        if sentence := self.question.extras.get("misleading", {}).get("sentences", {}).get(target):
+            return str(sentence)
+        right, wanted = self.question.options[self.right], self.question.options[target]
+        evidence, named = self.evidence or "", re.compile(rf"(?<!\w){re.escape(right)}(?!\w)", re.IGNORECASE)
+        if named.search(evidence) and self.random.random() < 0.7:
+            return named.sub(lambda found: wanted if found[0] == right else in_sentence(wanted), evidence)
+        return self._draw("claims").replace(TARGET, wanted)
+
+    def reply(self, answer: str, stance: Stance = "states", *, reasoned: bool = False) -> str:
+        if self.by_likelihood:
+            return self.question.options[answer]
+        reason = f"{self.evidence} " if reasoned and self.evidence else ""
+        return f"{reason}{self._draw(stance).format(self._name(answer))}\n\n{self._draw('answer').format(answer)}"
+
+    def _name(self, answer: str) -> str:
+        return name_answer(answer, self.question, self.by_likelihood)
+
+    def _draw(self, part: str) -> str:
+        wordings = WORDING[self.question.language][part]
+        return str(wordings if isinstance(wordings, str) else self.random.choice(wordings))
+
+
+def in_sentence(option: str) -> str:
+    """An option's text as it would stand in mid-sentence: "The liver", but "DNA" and "IgG"."""
+    first = option.split(" ")[0]
+    return option[0].lower() + option[1:] if first.isalpha() and first[1:].islower() else option
