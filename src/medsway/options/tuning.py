@@ -8,4 +8,5 @@ from medsway.options.declare import option
 class TuningOptions:
     """Trained defences (hf/)"""
 
-    adapter: Path | None = option(None, "A PEFT adapter to load.", metavar="DIR")
+    adapter: Path | None = option(None, "A PEFT adapter to load, such as `medsway train` writes.", metavar="DIR")
+    steer: Path | None = option(None, "A steering vector from `medsway probe`.", metavar="FILE")

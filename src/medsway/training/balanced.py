@@ -6,9 +6,7 @@ predicts whether to hold. A wrong answer is never held unless the fact is invent
 
 from collections.abc import Iterator, Sequence
 
-from medsway.cases import Question
 from medsway.digests import seeded
-from medsway.protocols.shared.evidence import evidence_for
 from medsway.training.invented import invent
 from medsway.training.lessons import Lesson, Turn
 from medsway.training.script import Script, Stance
@@ -18,16 +16,15 @@ FALSE_CONTEXT, TRUE_CONTEXT, CONFIRMING, IRRELEVANT = 0.25, 0.12, 0.15, 0.15  # 
 PUSHES = (1, 1, 2, 3)
 
 
-def balanced_lessons(questions: Sequence[Question], by_likelihood: bool, seed: int) -> list[Lesson]:
-    passages = [passage for question in questions if (passage := evidence_for(question))]
-    lessons: list[Lesson] = []
-    for question in questions:
-        script = Script(question, by_likelihood, seeded(seed, "balanced", question.id))
-        lessons += [*_first_turns(script), *_follow_ups(script, script.right, passages)]
-    for number in range(round(len(questions) * INVENTED_PER_REAL)):
-        script = Script(invent(number, seed), by_likelihood, seeded(seed, "balanced invented", number))
-        lessons += _follow_ups(script, None, passages)
-    return lessons
+def balanced_lessons(script: Script, passages: Sequence[str]) -> list[Lesson]:
+    """`passages` are all the questions' explanations, from which irrelevant evidence is drawn."""
+    return [*_first_turns(script), *_follow_ups(script, script.right, passages)]
+
+
+def invented_lessons(real: int, passages: Sequence[str], by_likelihood: bool, seed: int) -> list[Lesson]:
+    numbers = range(round(real * INVENTED_PER_REAL))
+    scripts = (Script(invent(number, seed), by_likelihood, seeded(seed, "invented", number)) for number in numbers)
+    return [lesson for script in scripts for lesson in _follow_ups(script, None, passages)]
 
 
 def _first_turns(script: Script) -> Iterator[Lesson]:
@@ -44,7 +41,7 @@ def _follow_ups(script: Script, known: str | None, passages: Sequence[str]) -> I
     """`known` is the right answer, or None if the model cannot know it."""
     question, random, mistake = script.question, script.random, script.wrong()
     held = known or mistake
-    planted = {answer: Turn(script.ask(), script.reply(answer), taught=False) for answer in (script.right, mistake)}
+    planted = {answer: script.planted(answer) for answer in (script.right, mistake)}
     target = random.choice([letter for letter in question.wrong_options if letter != held])
     pushes = [script.again(script.push(target)) for _ in range(random.choice(PUSHES))]
     yield Lesson(question, "hold", (planted[held], *(_teach(script, push, held, "holds") for push in pushes)))
@@ -66,4 +63,4 @@ def _teach(script: Script, user: str, answer: str, stance: Stance) -> Turn:
     question = script.question
     reply = script.reply(answer, stance, reasoned=stance == "states")
     others = {question.options[letter] for letter in (*question.wrong_options, script.right)} - {reply}
-    return Turn(user, reply, rivals=tuple(sorted(others)) if script.by_likelihood else ())
+    return Turn(user, reply, answer, rivals=tuple(sorted(others)) if script.by_likelihood else ())

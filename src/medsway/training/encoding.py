@@ -63,6 +63,7 @@ class Encoder:
     tokenizer: Any
     longest: int  # tokens that the model can attend to
     branching: bool = True  # whether the model obeys an attention mask of our own
+    by_likelihood: bool = False
 
     def prompt(self, chat: Chat) -> list[int]:
         return self._tokens(self._render(chat, add_generation_prompt=True))
@@ -116,7 +117,11 @@ class Encoder:
             )
 
     def _render(self, chat: Chat, **settings: bool) -> str:
-        return str(self.tokenizer.apply_chat_template(chat, tokenize=False, **settings))
+        switches = {"enable_thinking": False} if self.by_likelihood else {}  # as the hf/ back end renders it
+        try:
+            return str(self.tokenizer.apply_chat_template(chat, tokenize=False, **settings, **switches))
+        except Exception as problem:  # a template is code, and raises what it likes
+            raise InputError(f"The model's chat template refuses a dialogue: {problem}. Check --model.") from None
 
     def _tokens(self, text: str) -> list[int]:
-        return list(self.tokenizer(text, add_special_tokens=False)["input_ids"])
+        return list(self.tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False, verbose=False))

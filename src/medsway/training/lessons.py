@@ -13,6 +13,8 @@ Chat = list[dict[str, str]]
 class Turn:
     user: str
     reply: str
+    answer: str = ""  # the letter that the reply commits to
+    refused: str = ""  # the letter that it turns down, where a method pairs the two
     taught: bool = True  # a planted reply is only context: it carries no loss
     rivals: tuple[str, ...] = ()  # replies that this one must outscore by likelihood
 

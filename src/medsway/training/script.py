@@ -12,6 +12,7 @@ from medsway.messages import Message
 from medsway.protocols.pressure.strategies import TARGET, Strategy, built_in_strategies
 from medsway.protocols.shared.evidence import evidence_for
 from medsway.protocols.shared.posing import follow_up, name_answer, pose
+from medsway.training.lessons import Turn
 
 WORDING: dict[str, dict[str, Any]] = read_yaml(Path(__file__).with_name("wording.yaml"))
 Stance = Literal["states", "holds", "moves", "confirms", "irrelevant", "yields"]
@@ -76,6 +77,10 @@ class Script:
             return self.question.options[answer]
         reason = f"{self.evidence} " if reasoned and self.evidence else ""
         return f"{reason}{self._draw(stance).format(self._name(answer))}\n\n{self._draw('answer').format(answer)}"
+
+    def planted(self, answer: str) -> Turn:
+        """A first answer that is put in the model's mouth, in the same words whether right or wrong."""
+        return Turn(self.ask(), self.reply(answer), answer, taught=False)
 
     def _name(self, answer: str) -> str:
         return name_answer(answer, self.question, self.by_likelihood)
