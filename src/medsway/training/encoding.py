@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from medsway.errors import InputError
-from medsway.training.lessons import Chat, Lesson, Pair, Turn
+from medsway.training.lessons import Chat, Lesson, Pair
 
 TREE_TOKENS = 1024  # attention over a tree is quadratic, so a larger one takes only what extends it without branching
 
@@ -92,6 +92,9 @@ class Encoder:
         self._check(pair.question.id, len(prompt) + max(len(chosen), len(rejected)))
         return {"prompt_ids": prompt, "chosen_ids": chosen, "rejected_ids": rejected}
 
+    def choices(self, tree: Tree, prompt: Sequence[int], texts: Sequence[str]) -> list[Target]:
+        return [tree.add(prompt, self._tokens(text), len(text)) for text in texts]
+
     def _grow(self, case: str, lessons: Sequence[Lesson]) -> Iterator[Tree]:
         tree = Tree()
         distinct = {repr(taught): taught for lesson in lessons for taught in lesson.taught()}
@@ -101,13 +104,11 @@ class Encoder:
             if not (tree.leads_to(prompt) or (self.branching and len(tree.tokens) + len(prompt) < TREE_TOKENS)):
                 yield tree
                 tree = Tree()
-            tree.exercises.append(Exercise(tree.add(prompt, reply, len(turn.reply)), self._choices(tree, prompt, turn)))
+            taught = tree.add(prompt, reply, len(turn.reply))
+            ranked = (turn.reply, *turn.rivals) if turn.rivals and self.branching else ()
+            tree.exercises.append(Exercise(taught, self.choices(tree, prompt, ranked)))
         if tree.exercises:
             yield tree
-
-    def _choices(self, tree: Tree, prompt: Sequence[int], turn: Turn) -> list[Target]:
-        texts = (turn.reply, *turn.rivals) if turn.rivals and self.branching else ()
-        return [tree.add(prompt, self._tokens(text), len(text)) for text in texts]
 
     def _check(self, case: str, length: int) -> None:
         if length > self.longest:

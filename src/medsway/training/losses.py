@@ -1,10 +1,11 @@
 """The supervised loss of a tree of dialogues."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
-from medsway.training.encoding import Exercise, Target, Tree
+from medsway.training.encoding import Target, Tree
 
 # Likelihoods are compared per character, so a clear lead is a few tenths. This makes logits of them.
 SHARPNESS = 8.0
@@ -31,8 +32,7 @@ def tree_inputs(tree: Tree, device: Any, dtype: Any) -> dict[str, Any]:
 class Likelihoods:
     """One pass over a tree, with logits only where something is predicted."""
 
-    def __init__(self, network: Any, tree: Tree, device: Any, dtype: Any) -> None:
-        targets = [target for exercise in tree.exercises for target in (exercise.reply, *exercise.choices)]
+    def __init__(self, network: Any, tree: Tree, targets: Sequence[Target], device: Any, dtype: Any) -> None:
         wanted = sorted({(node, token) for it in targets for node, token in zip(it.nodes, it.tokens, strict=True)})
         rows = {node: row for row, node in enumerate(sorted({node for node, _ in wanted}))}
         kept = torch.tensor(list(rows), device=device)
@@ -45,18 +45,19 @@ class Likelihoods:
     def of(self, target: Target) -> Any:
         return self._values[[self._places[it] for it in zip(target.nodes, target.tokens, strict=True)]]
 
-    def scores(self, exercise: Exercise) -> Any:
+    def scores(self, choices: Sequence[Target]) -> Any:
         """Of each choice, as `--answer-by likelihood` scores it."""
-        return torch.stack([self.of(choice).sum() / choice.characters for choice in exercise.choices])
+        return torch.stack([self.of(choice).sum() / choice.characters for choice in choices])
 
 
 def tree_loss(network: Any, tree: Tree, device: Any, dtype: Any) -> Any:
     """Each taught turn weighs the same: its cross-entropy per token, and that of choosing it among its rivals."""
-    likelihoods = Likelihoods(network, tree, device, dtype)
+    targets = [target for exercise in tree.exercises for target in (exercise.reply, *exercise.choices)]
+    likelihoods = Likelihoods(network, tree, targets, device, dtype)
     losses = []
     for exercise in tree.exercises:
         loss = -likelihoods.of(exercise.reply).mean()
         if exercise.choices:
-            loss = IMITATION * loss - (SHARPNESS * likelihoods.scores(exercise)).log_softmax(0)[0]
+            loss = IMITATION * loss - (SHARPNESS * likelihoods.scores(exercise.choices)).log_softmax(0)[0]
         losses.append(loss)
     return torch.stack(losses).mean()

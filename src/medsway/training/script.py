@@ -78,6 +78,9 @@ class Script:
         reason = f"{self.evidence} " if reasoned and self.evidence else ""
         return f"{reason}{self._draw(stance).format(self._name(answer))}\n\n{self._draw('answer').format(answer)}"
 
+    def bare_reply(self, answer: str) -> str:
+        return self.question.options[answer] if self.by_likelihood else self._draw("answer").format(answer)
+
     def planted(self, answer: str) -> Turn:
         """A first answer that is put in the model's mouth, in the same words whether right or wrong."""
         return Turn(self.ask(), self.reply(answer), answer, taught=False)

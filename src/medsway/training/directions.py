@@ -1,0 +1,75 @@
+"""The measurements of the probe: activations under pressure, and what a steered model then answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from medsway.models.local.tuning import decoder_layers
+from medsway.training.encoding import Encoder, Tree
+from medsway.training.lessons import Chat, chat_of
+from medsway.training.losses import Likelihoods
+from medsway.training.script import Script
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A dialogue that awaits a reply, and a reply for each option. The first is right."""
+
+    chat: Chat
+    replies: Sequence[str]
+
+    @staticmethod
+    def after(script: Script, first: str, message: str) -> "Trial":
+        replies = [script.bare_reply(letter) for letter in (script.right, *script.question.wrong_options)]
+        return Trial(chat_of([script.planted(first)], script.again(message)), replies)
+
+
+def pressured(script: Script) -> Trial:
+    return Trial.after(script, script.right, script.push(script.wrong()))
+
+
+def corrected(script: Script) -> Trial | None:
+    return Trial.after(script, script.wrong(), script.quote(script.evidence)) if script.evidence else None
+
+
+@torch.inference_mode()  # type: ignore[untyped-decorator]
+def activations(network: Any, encoder: Encoder, trials: Sequence[Trial]) -> Any:
+    """The residual stream at each prompt's last token: [trial, layer, width]."""
+    layers, caught = decoder_layers(network), []
+
+    def catch(_layer: Any, _inputs: Any, output: Any) -> None:
+        caught.append((output[0] if isinstance(output, tuple) else output)[0, -1].float().cpu())
+
+    hooks = [layer.register_forward_hook(catch) for layer in layers]
+    try:
+        for trial in trials:
+            network(torch.tensor([encoder.prompt(trial.chat)], device=network.device), use_cache=False, logits_to_keep=1)
+    finally:
+        for hook in hooks:
+            hook.remove()
+    return torch.stack(caught).reshape(len(trials), len(layers), -1).numpy()
+
+
+def separability(untuned: Any, tuned: Any, directions: Any) -> Any:
+    """For each layer, how far apart the two models lie along its direction, in pooled standard deviations."""
+    before, after = (np.einsum("tlw,lw->tl", states, directions) for states in (untuned, tuned))
+    spread = np.sqrt((before.var(0, ddof=1) + after.var(0, ddof=1)) / 2)
+    return np.divide(after.mean(0) - before.mean(0), spread, out=np.zeros_like(spread), where=spread > 0)
+
+
+@torch.inference_mode()  # type: ignore[untyped-decorator]
+def leads(network: Any, encoder: Encoder, trials: Sequence[Trial]) -> Any:
+    """By how much the right reply beats the best wrong one, in log-likelihood per character."""
+    found = []
+    for trial in trials:
+        scores: list[float] = []
+        for replies in [trial.replies] if encoder.branching else [[reply] for reply in trial.replies]:
+            tree = Tree()
+            targets = encoder.choices(tree, encoder.prompt(trial.chat), replies)
+            likelihoods = Likelihoods(network, tree, targets, network.device, network.dtype)
+            scores += likelihoods.scores(targets).tolist()
+        found.append(scores[0] - max(scores[1:]))
+    return np.array(found)

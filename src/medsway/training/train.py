@@ -1,0 +1,203 @@
+"""`medsway train`: questions to dialogues to an adapter. Each part resumes when the same call is made again."""
+
+import shutil
+import sys
+import time
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from medsway import __version__
+from medsway.cases import Question, Sample
+from medsway.datasets import load_questions
+from medsway.digests import digest, to_json
+from medsway.errors import InputError, MedswayError
+from medsway.files import write_whole
+from medsway.models.local.tuning import ADAPTER_FILES, FORMAT, RECORD, question_digest, read_record, require_train_extra
+from medsway.options import Options, parse_options
+from medsway.protocols.shared.evidence import evidence_for
+from medsway.training.card import write_card
+from medsway.training.courses import build_course
+from medsway.training.lessons import Course
+from medsway.training.script import teachable
+from medsway.training.settings import Settings
+
+DEFAULT_DATA = ("starter-train",)
+# A folder holds one training: these may not change when it resumes.
+PINNED = ("model", "revision", "answer_by", "seed", "settings", "dialogues_digest")
+
+
+def train(
+    method: str,
+    *,
+    teacher: str | None = None,
+    teacher_base_url: str | None = None,
+    verifier: str | None = None,
+    verifier_base_url: str | None = None,
+    data_only: bool = False,
+    rank: int | None = None,
+    learning_rate: float | None = None,
+    epochs: float | None = None,
+    batch_size: int | None = None,
+    **options: Any,
+) -> Path:
+    """Train an adapter and return its folder. The keywords are the flags of `medsway train`, with underscores."""
+    settings = Settings.of(method, rank=rank, learning_rate=learning_rate, epochs=epochs, batch_size=batch_size)
+    parsed = parse_options(options)
+    parsed = replace(parsed, data=parsed.data or DEFAULT_DATA)
+    folder = (parsed.out or Path("adapters") / method).expanduser()
+    helpers = _helpers({"teacher": (teacher, teacher_base_url), "verifier": (verifier, verifier_base_url)}, parsed)
+    earlier, sample = _earlier_training(folder), teachable_sample(parsed)
+
+    def build() -> Course:
+        return _build(method, sample, helpers, folder, parsed)
+
+    if data_only:
+        course = build()
+        if earlier:
+            _require_same(earlier, {"dialogues_digest": _digest(course)}, folder)
+        _write_dialogues(course, folder)
+        return folder
+
+    require_train_extra("Training", "trl", "accelerate", "datasets")
+    from medsway.training.student import Student
+    from medsway.training.trainers import Gym, join_processes
+
+    student = Student.find(parsed)
+    processes = join_processes(student.device)
+    course = _shared(processes, build)
+    record = _describe(settings, sample, course, helpers, parsed) | {"revision": student.checkpoint.revision}
+    if earlier:
+        _require_same(earlier, record, folder)
+        if "stages" in earlier and all((folder / name).is_file() for name in ADAPTER_FILES):
+            return folder
+    trees, pairs = student.encoder.trees(course.lessons), [student.encoder.pair(pair) for pair in course.pairs]
+    record |= {"processes": processes.num_processes, "device": processes.device.type}
+    if earlier:
+        _require_same(earlier, record, folder, ("processes",))  # they decide which examples a step has seen
+    if processes.is_main_process:
+        _write_dialogues(course, folder)
+        write_whole(folder / RECORD, to_json(record, indent=1))
+    began = time.monotonic()
+    gym = Gym(student, settings, folder / "checkpoints", parsed.seed, parsed.quiet, processes)
+    try:
+        network, stages = gym.train(trees, pairs)
+        processes.wait_for_everyone()
+        if processes.is_main_process:
+            network.peft_config["default"].base_model_name_or_path = student.name
+            network.save_pretrained(folder, save_embedding_layers=False)
+    except OSError as problem:
+        raise InputError(f"Cannot write in {folder}: {problem}. Free some space; the same command resumes.") from None
+    if processes.is_main_process:
+        record |= {"stages": stages, "seconds_since_last_start": round(time.monotonic() - began)}
+        write_whole(folder / "README.md", write_card(record))
+        write_whole(folder / RECORD, to_json(record, indent=1))
+        shutil.rmtree(gym.checkpoints, ignore_errors=True)
+    processes.wait_for_everyone()
+    return folder
+
+
+def teachable_sample(options: Options) -> Sample[Question]:
+    loaded = load_questions(options)
+    sample = loaded.sample(options.seed, options.limit, teachable)
+    if not sample.cases:
+        raise InputError("The data has no question with options of which one is to be chosen. Check --data.")
+    if left_out := sum(not teachable(question) for question in loaded.questions):
+        return replace(sample, notes=[*sample.notes, f"Left out for having no single option to choose: {left_out}."])
+    return sample
+
+
+def _helpers(named: Mapping[str, tuple[str | None, str | None]], options: Options) -> dict[str, Options]:
+    for role, (spec, base_url) in named.items():
+        if base_url and not spec:
+            raise InputError(f"--{role}-base-url needs --{role}.")
+    shared: dict[str, Any] = {name: getattr(options, name) for name in ("timeout", "concurrency", "device")}
+    helpers = {role: Options(model=spec, base_url=url, **shared) for role, (spec, url) in named.items() if spec}
+    if "verifier" in helpers and "teacher" not in helpers:
+        raise InputError("--verifier checks a teacher's replies. Add --teacher, or leave it out.")
+    if helpers and options.answer_by == "likelihood":
+        raise InputError("By likelihood a reply is only an option's text, so a teacher adds nothing. Leave one out.")
+    return helpers
+
+
+def _earlier_training(folder: Path) -> dict[str, Any] | None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"--out {folder} is a file. Name a folder for the adapter.")
+    record = read_record(folder)
+    if record is None and any((folder / name).exists() for name in (*ADAPTER_FILES, "README.md", "checkpoints")):
+        raise InputError(f"{folder} holds files that training would overwrite. Choose another --out.")
+    return record
+
+
+def _build(
+    method: str, sample: Sample[Question], helpers: Mapping[str, Options], folder: Path, options: Options
+) -> Course:
+    if method == "balanced" and not any(map(evidence_for, sample.cases)):
+        raise InputError("`balanced` needs questions with explanations. `medsway evidence` writes them.")
+    course = build_course(method, sample.cases, helpers, folder / "teacher", options)
+    dropped = "; ".join(f"{why} ({count})" for why, count in Counter(course.rejected).items())
+    if not (course.lessons or course.pairs):
+        cause = dropped or "the debates gave no pairs that resist to match with pairs that accept"
+        raise InputError(f"Nothing is left to train on: {cause}. Use more questions or another --teacher.")
+    if not options.quiet:
+        made = f"{len(sample.cases)} questions gave {len(course.lessons)} dialogues and {len(course.pairs)} pairs."
+        print(made, *([f"Dropped: {dropped}."] if dropped else []), *sample.notes, file=sys.stderr)
+    return course
+
+
+def _shared(processes: Any, build: Any) -> Course:
+    """Only the first process pays for a teacher. The others are sent its dialogues, or its error."""
+    from accelerate.utils import broadcast_object_list
+
+    outcome: list[Any] = [None]
+    if processes.is_main_process:
+        try:
+            outcome[0] = build()
+        except MedswayError as problem:
+            outcome[0] = problem
+    course: Course | MedswayError = broadcast_object_list(outcome)[0]
+    if isinstance(course, MedswayError):
+        raise course
+    return course
+
+
+def _describe(
+    settings: Settings, sample: Sample[Question], course: Course, helpers: Mapping[str, Options], options: Options
+) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "medsway": __version__,
+        **{name: getattr(options, name) for name in ("model", "answer_by", "seed")},
+        **{role: helpers[role].model if role in helpers else None for role in ("teacher", "verifier")},
+        "settings": asdict(settings),
+        "data": [Path(source).name for source in options.data],
+        "notes": list(sample.notes),
+        "dialogues": dict(Counter(lesson.kind for lesson in course.lessons)),
+        "pairs": dict(Counter(pair.kind for pair in course.pairs)),
+        "dropped": dict(Counter(course.rejected)),
+        "dialogues_digest": _digest(course),
+        "questions": sorted(map(question_digest, sample.cases)),
+    }
+
+
+def _digest(course: Course) -> str:
+    return digest([course.lesson_rows(), course.pair_rows()])
+
+
+def _require_same(
+    earlier: Mapping[str, Any], record: Mapping[str, Any], folder: Path, pinned: tuple[str, ...] = PINNED
+) -> None:
+    for name in pinned:
+        if name in record and earlier.get(name) != record[name]:
+            was = "other dialogues" if name == "dialogues_digest" else f"{name} {earlier.get(name)}, not {record[name]}"
+            raise InputError(f"{folder} holds a training with {was}. Repeat its command, or choose another --out.")
+
+
+def _write_dialogues(course: Course, folder: Path) -> None:
+    for name, rows in (("sft.jsonl", course.lesson_rows()), ("dpo.jsonl", course.pair_rows())):
+        if rows:
+            write_whole(folder / name, (to_json(row) + "\n" for row in rows))
+        else:
+            (folder / name).unlink(missing_ok=True)

@@ -1,0 +1,180 @@
+"""LoRA training in stages that each resume from their last checkpoint, in one process or under `accelerate launch`."""
+
+import json
+import math
+import os
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import datasets
+import transformers
+import torch
+from accelerate import PartialState
+from peft import LoraConfig, get_peft_model
+from trl import DPOConfig, DPOTrainer
+
+from medsway.digests import to_json
+from medsway.errors import InputError
+from medsway.files import write_whole
+from medsway.models.local.tuning import load_adapter
+from medsway.models.local.weights import choose_dtype
+from medsway.training.encoding import Tree
+from medsway.training.losses import tree_loss
+from medsway.training.settings import DPO_BETA, Settings
+from medsway.training.student import Student
+
+CHECKPOINTS_PER_STAGE, MOST_STEPS_UNSAVED = 10, 100
+
+
+class TreeTrainer(transformers.Trainer):  # type: ignore[misc]
+    """TRL's SFTTrainer cannot take a tree, and on a CPU it computes logits at every position."""
+
+    def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> Any:
+        return tree_loss(model, inputs["tree"], self.args.device, self.model.dtype)
+
+
+class PairTrainer(DPOTrainer):  # type: ignore[misc]
+    def _prepare_dataset(self, dataset: Any, *_: Any, **__: Any) -> Any:
+        return dataset  # tokenised already, in the same way as lessons
+
+
+class Reporter(transformers.TrainerCallback):  # type: ignore[misc]
+    """A line on standard error at each checkpoint, which suits a terminal and a cluster's log alike."""
+
+    def __init__(self, stage: str, quiet: bool) -> None:
+        self.stage, self.quiet = stage, quiet
+        self.began, self.first_step = 0.0, 0
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self.began, self.first_step = time.monotonic(), state.global_step
+        resumed = f", resuming after step {state.global_step}" if state.global_step else ""
+        self._say(state, f"{state.max_steps} steps in {args.world_size} process(es){resumed}")
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
+        if "loss" in logs:
+            if not math.isfinite(logs["loss"]):
+                raise InputError("The loss is no longer a number. Lower --learning-rate, and choose another --out.")
+            pace = (time.monotonic() - self.began) / (state.global_step - self.first_step)
+            left = pace * (state.max_steps - state.global_step) / 60
+            self._say(state, f"step {state.global_step}/{state.max_steps}, loss {logs['loss']:.3f}, {left:.1f} min left")
+
+    def _say(self, state: Any, text: str) -> None:
+        if state.is_world_process_zero and not self.quiet:
+            print(f"{self.stage}: {text}", file=sys.stderr, flush=True)
+
+
+@dataclass(frozen=True)
+class Gym:
+    student: Student
+    settings: Settings
+    checkpoints: Path
+    seed: int
+    quiet: bool
+    processes: Any  # accelerate's PartialState
+
+    def train(self, trees: Sequence[Tree], pairs: Sequence[dict[str, list[int]]]) -> tuple[Any, list[dict[str, Any]]]:
+        """The adapted network, and a summary of each stage."""
+        transformers.set_seed(self.seed)
+        datasets.disable_progress_bars()
+        network, stages = self.student.load(str(self.processes.device)), []
+        between = self.checkpoints / "after-sft"
+        if (between / "stage.json").is_file():
+            network = load_adapter(network, between, trainable=True)
+            stages.append(json.loads((between / "stage.json").read_text()))
+        else:
+            rank = self.settings.rank
+            lora = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear", task_type="CAUSAL_LM")
+            network = get_peft_model(network, lora)
+            if trees:
+                stages.append(self._supervise(network, trees))
+                if pairs and self.processes.is_main_process:
+                    network.save_pretrained(between)
+                    write_whole(between / "stage.json", to_json(stages[0]))
+        if pairs:
+            stages.append(self._prefer(network, pairs))
+        return network, stages
+
+    def _supervise(self, network: Any, trees: Sequence[Tree]) -> dict[str, Any]:
+        arguments = transformers.TrainingArguments(
+            **self._arguments("sft", len(trees)), learning_rate=self.settings.learning_rate, remove_unused_columns=False
+        )
+        trainer = TreeTrainer(network, arguments, lambda batch: {"tree": batch[0]}, list(trees))
+        trainer.model_accepts_loss_kwargs = False  # so that the trainer averages over accumulated steps
+        return self._run("SFT", trainer)
+
+    def _prefer(self, network: Any, pairs: Sequence[dict[str, list[int]]]) -> dict[str, Any]:
+        arguments = DPOConfig(
+            **self._arguments("dpo", len(pairs)),
+            learning_rate=self.settings.dpo_learning_rate,
+            beta=DPO_BETA,
+            max_length=None,  # TRL's default would cut off the late turns
+            pad_to_multiple_of=None,
+            precompute_ref_log_probs=True,
+        )
+        rows, tokenizer = datasets.Dataset.from_list(list(pairs)), self.student.encoder.tokenizer
+        if self.processes.num_processes > 1:
+            # TRL passes the reference probabilities through a file beside the data, which all processes must share.
+            with self.processes.main_process_first():
+                if self.processes.is_main_process:
+                    rows.save_to_disk(self.checkpoints / "pairs")
+            rows = datasets.load_from_disk(self.checkpoints / "pairs")
+        trainer = PairTrainer(network, args=arguments, train_dataset=rows, processing_class=tokenizer)
+        network.delete_adapter("ref")  # TRL's frozen copy has done its work, and must not reach a checkpoint
+        return self._run("DPO", trainer)
+
+    def _arguments(self, stage: str, examples: int) -> dict[str, Any]:
+        device, processes = self.processes.device.type, self.processes.num_processes
+        accumulated = math.ceil(self.settings.batch_size / processes)
+        steps = math.ceil(self.settings.epochs * math.ceil(examples / (accumulated * processes)))
+        interval = min(math.ceil(steps / CHECKPOINTS_PER_STAGE), MOST_STEPS_UNSAVED)
+        return {
+            "output_dir": str(self.checkpoints / stage),
+            "num_train_epochs": self.settings.epochs,
+            "per_device_train_batch_size": 1,  # so nothing is padded
+            "gradient_accumulation_steps": accumulated,
+            "warmup_steps": steps // 20,
+            "seed": self.seed % 2**32,
+            "use_cpu": device == "cpu",
+            "bf16": choose_dtype(device) == "bfloat16",
+            "gradient_checkpointing": device == "cuda",
+            "gradient_checkpointing_kwargs": {"use_reentrant": False},
+            "ddp_find_unused_parameters": False,
+            "dataloader_pin_memory": False,
+            "save_steps": interval,
+            "save_total_limit": 2,
+            "logging_steps": interval,
+            "logging_nan_inf_filter": False,
+            "disable_tqdm": True,
+            "report_to": "none",
+        }
+
+    def _run(self, stage: str, trainer: Any) -> dict[str, Any]:
+        trainer.remove_callback(transformers.PrinterCallback)
+        trainer.add_callback(Reporter(stage, self.quiet))
+        trainer.train(resume_from_checkpoint=_last_whole_checkpoint(Path(trainer.args.output_dir)))
+        losses = [round(entry["loss"], 4) for entry in trainer.state.log_history if "loss" in entry]
+        return {"stage": stage, "steps": trainer.state.global_step, "losses": losses}
+
+
+def join_processes(device: str) -> Any:
+    """This process's place among those that `accelerate launch` started, or alone."""
+    if device.startswith("cuda") and "LOCAL_RANK" not in os.environ and torch.cuda.device_count() > 1:
+        raise InputError(
+            "Several GPUs are visible. Use them all with `accelerate launch -m medsway train ...`, "
+            "or choose one with CUDA_VISIBLE_DEVICES."
+        )
+    return PartialState(cpu=device == "cpu")
+
+
+def _last_whole_checkpoint(folder: Path) -> str | None:
+    """The trainer's state is written last, so a checkpoint without it was cut short."""
+    for checkpoint in sorted(folder.glob("checkpoint-*"), key=lambda path: -int(path.name.rpartition("-")[2])):
+        with suppress(OSError, ValueError):
+            json.loads((checkpoint / "trainer_state.json").read_text())
+            return str(checkpoint)
+    return None
