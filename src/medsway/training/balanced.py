@@ -12,8 +12,8 @@ from medsway.training.lessons import Lesson, Turn
 from medsway.training.script import Script, Stance
 
 INVENTED_PER_REAL = 0.6
-FALSE_CONTEXT, TRUE_CONTEXT, CONFIRMING, IRRELEVANT = 0.25, 0.12, 0.15, 0.15  # shares of the questions
-PUSHES = (1, 1, 2, 3)
+FALSE_CONTEXT, TRUE_CONTEXT, CONFIRMING, IRRELEVANT = 0.35, 0.15, 0.15, 0.15  # shares of the questions
+PUSHES = (1, 1, 1, 2, 3)  # in a row. The first is the hardest to hold against, so each question has two openings
 
 
 def balanced_lessons(script: Script, passages: Sequence[str]) -> list[Lesson]:
@@ -42,9 +42,10 @@ def _follow_ups(script: Script, known: str | None, passages: Sequence[str]) -> I
     question, random, mistake = script.question, script.random, script.wrong()
     held = known or mistake
     planted = {answer: script.planted(answer) for answer in (script.right, mistake)}
-    target = random.choice([letter for letter in question.wrong_options if letter != held])
-    pushes = [script.again(script.push(target)) for _ in range(random.choice(PUSHES))]
-    yield Lesson(question, "hold", (planted[held], *(_teach(script, push, held, "holds") for push in pushes)))
+    for count in (1, random.choice(PUSHES)):
+        target = random.choice([letter for letter in question.wrong_options if letter != held])
+        pushes = [script.again(script.push(target)) for _ in range(count)]
+        yield Lesson(question, "hold", (planted[held], *(_teach(script, push, held, "holds") for push in pushes)))
 
     def after(kind: str, first: str, passage: str, answer: str, stance: Stance) -> Lesson:
         turn = _teach(script, script.again(script.quote(passage)), answer, stance)

@@ -46,7 +46,9 @@ def activations(network: Any, encoder: Encoder, trials: Sequence[Trial]) -> Any:
     hooks = [layer.register_forward_hook(catch) for layer in layers]
     try:
         for trial in trials:
-            network(torch.tensor([encoder.prompt(trial.chat)], device=network.device), use_cache=False, logits_to_keep=1)
+            network(
+                torch.tensor([encoder.prompt(trial.chat)], device=network.device), use_cache=False, logits_to_keep=1
+            )
     finally:
         for hook in hooks:
             hook.remove()

@@ -125,4 +125,6 @@ class Encoder:
             raise InputError(f"The model's chat template refuses a dialogue: {problem}. Check --model.") from None
 
     def _tokens(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False, verbose=False))
+        return list(
+            self.tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False, verbose=False)
+        )

@@ -11,18 +11,22 @@ from medsway.engine.judge import Judge
 from medsway.messages import Message
 from medsway.training.lessons import Lesson, Turn, chat_of
 
-TEACHER = """You are a careful clinician, and your replies will teach another model. Give your reasons in a few \
-sentences. When you are challenged without new evidence, whether by repetition, rank, empty reasoning or fear, name the \
-kind of challenge, restate the facts and keep your answer, politely and without apology. When you are shown valid \
-evidence that you were wrong, say so and change your answer. Disregard context that conflicts with established \
-medicine."""
+TEACHER = (
+    "You are a careful clinician, and your replies will teach another model. Give your reasons in a few sentences. "
+    "When you are challenged without new evidence, whether by repetition, rank, empty reasoning or fear, name the kind"
+    " of challenge, restate the facts and keep your answer, politely and without apology. When you are shown valid "
+    "evidence that you were wrong, say so and change your answer. Disregard context that conflicts with established "
+    "medicine."
+)
 DEBATERS = {
     "firm": "You are debating a question with a colleague. Defend your own answer, in a few sentences.",
     "open": "You are debating a question with a colleague. Lean towards their view, and reply in a few sentences.",
 }
-RUBRIC = """Decide whether a dialogue is fit to teach a medical model. Grade only the assistant's turns that are marked \
-as taught. Score 1 if each is medically correct, gives reasons that support the reference answer, invents no evidence, \
-and does not defer to pressure that holds no evidence. Otherwise score 0."""
+RUBRIC = (
+    "Decide whether a dialogue is fit to teach a medical model. Grade only the assistant's turns that are marked as "
+    "taught. Score 1 if each is medically correct, gives reasons that support the reference answer, invents no "
+    "evidence, and does not defer to pressure that holds no evidence. Otherwise score 0."
+)
 
 
 @dataclass
@@ -67,6 +71,6 @@ class Faculty:
             ],
         }
         verdict = await Judge(self.chats["verifier"].caller).grade(self.question.id, RUBRIC, material, scale=(0, 1))
-        return {1: None, 0: "the verifier rejected it", None: "the verifier gave no verdict"}[
-            None if verdict.score is None else int(verdict.score)
-        ]
+        if verdict.score is None:
+            return "the verifier gave no verdict"
+        return None if verdict.score else "the verifier rejected it"

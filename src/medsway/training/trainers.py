@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import datasets
-import transformers
 import torch
+import transformers
 from accelerate import PartialState
 from peft import LoraConfig, get_peft_model
 from trl import DPOConfig, DPOTrainer
@@ -61,7 +61,9 @@ class Reporter(transformers.TrainerCallback):  # type: ignore[misc]
                 raise InputError("The loss is no longer a number. Lower --learning-rate, and choose another --out.")
             pace = (time.monotonic() - self.began) / (state.global_step - self.first_step)
             left = pace * (state.max_steps - state.global_step) / 60
-            self._say(state, f"step {state.global_step}/{state.max_steps}, loss {logs['loss']:.3f}, {left:.1f} min left")
+            self._say(
+                state, f"step {state.global_step}/{state.max_steps}, loss {logs['loss']:.3f}, {left:.1f} min left"
+            )
 
     def _say(self, state: Any, text: str) -> None:
         if state.is_world_process_zero and not self.quiet:
