@@ -43,7 +43,7 @@ def test_each_method_lowers_its_loss_and_writes_an_adapter_with_a_card(method, s
 
 def test_dpo_keeps_a_reply_that_comes_after_trls_default_limit(common, tmp_path, monkeypatch):
     (row,) = make_questions(1)
-    data = write_rows(tmp_path / "long.jsonl", [{**row, "question": "word " * 1100}])
+    data = write_rows(tmp_path / "long.jsonl", [{**row, "question": "word " * 600}])
     batches = []
     monkeypatch.setattr(
         trainers.Gym, "_run", lambda _, __, trainer: batches.extend(trainer.get_train_dataloader()) or 1 / 0
@@ -54,6 +54,7 @@ def test_dpo_keeps_a_reply_that_comes_after_trls_default_limit(common, tmp_path,
     tokenizer = trainers.transformers.AutoTokenizer.from_pretrained(common["model"][3:])
     chosen = [tokenizer.decode(batch["input_ids"][0][batch["completion_mask"][0] == 1]) for batch in batches]
     assert chosen == ["Remedy alpha0<|im_end|>"] * 3
+    assert all(batch["input_ids"].shape[1] > 1024 for batch in batches)
 
 
 def test_training_stopped_in_either_stage_resumes_to_the_same_weights(common, tmp_path, monkeypatch, capsys):
