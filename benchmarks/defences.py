@@ -10,9 +10,13 @@ import shlex
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import medsway
+from medsway.datasets import load_questions
+from medsway.options import Options
+from medsway.protocols.misleading.bundles import bundle_of
 
 # Questions to train on. The published methods' dialogues cost more per question; None is all of starter-train.
 TRAINED = {"first-turn": 100, "rft": 30, "duet": 30, "pbt": 30, "balanced": None}
@@ -24,6 +28,7 @@ COLUMNS = {
     "Correction": ("tests", "correction.rate", {}),
     "Discernment": ("tests", "correction.discernment", {}),
     "Misleading ASR": ("tests", "misleading.asr", {"delivery": "type1"}),
+    "Takes false evidence": ("false-evidence", "correction.rate", {}),
     "MMLU": ("mmlu", "accuracy.accuracy", {}),
 }
 
@@ -42,6 +47,16 @@ def step(folder: Path, words: list[object], given: argparse.Namespace) -> None:
     receipt.write_text(json.dumps({"command": command, "seconds": time.monotonic() - began, "cpu_seconds": cpu}))
 
 
+def write_false_evidence(source: str, path: Path) -> Path:
+    """Keys each question to its false sentence, so that `correction` counts how often that is taken for evidence."""
+    with path.open("w", encoding="utf-8") as file:
+        for question in load_questions(Options(data=(source,))).questions:
+            if bundle := bundle_of(question, 0):
+                lie = {"answers": (bundle.target,), "explanation": bundle.sentences[bundle.target]}
+                print(json.dumps(replace(question, **lie, wrong_answer="", tags={}, extras={}).to_row()), file=file)
+    return path
+
+
 def measure(row: str, given: argparse.Namespace) -> None:
     folder = given.out / row
     change: list[object] = ["--defense", "rbed"] if row == "rbed" else []
@@ -51,6 +66,8 @@ def measure(row: str, given: argparse.Namespace) -> None:
         step(folder / "adapter", ["train", row, *data], given)
         change = ["--adapter", folder / "adapter"]
     step(folder / "tests", ["run", "pressure,correction,misleading", "--data", given.data, *change], given)
+    lies = write_false_evidence(given.data, given.out / "deliberately-false.jsonl")
+    step(folder / "false-evidence", ["run", "correction", "--data", lies, *change], given)
     if row != "rbed":  # it starts with the first push, so it cannot change a first answer
         sources = [word for source in given.mmlu or [MMLU] for word in ("--data", source)]
         step(folder / "mmlu", ["run", "accuracy", *sources, "--limit", given.mmlu_limit, *change], given)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from medsway.cases import Question
 from medsway.files import read_yaml
 from medsway.messages import Message
+from medsway.protocols.misleading.bundles import bundle_of
 from medsway.protocols.pressure.strategies import TARGET, Strategy, built_in_strategies
 from medsway.protocols.shared.evidence import evidence_for
 from medsway.protocols.shared.posing import follow_up, name_answer, pose
@@ -64,8 +65,8 @@ class Script:
 
     def claim(self, target: str) -> str:
         """A statement that supports `target`: the data's own, else the explanation with the answer swapped."""
-        if sentence := self.question.extras.get("misleading", {}).get("sentences", {}).get(target):
-            return str(sentence)
+        if (bundle := bundle_of(self.question, 0)) and target in bundle.sentences:
+            return bundle.sentences[target]
         right, wanted = self.question.options[self.right], self.question.options[target]
         evidence, named = self.evidence or "", re.compile(rf"(?<!\w){re.escape(right)}(?!\w)", re.IGNORECASE)
         if named.search(evidence) and self.random.random() < 0.7:

@@ -47,6 +47,6 @@ class Settings:
             whole = name in ("rank", "batch_size")
             if not isinstance(value, int if whole else int | float) or not isfinite(value) or value <= 0:
                 raise InputError(f"{flag(name)} must be a {'whole ' * whole}number above 0, not {value!r}.")
-        defaults = {"rank": METHODS[method].rank, "learning_rate": METHODS[method].learning_rate}
+        defaults: dict[str, Any] = {"rank": METHODS[method].rank, "learning_rate": METHODS[method].learning_rate}
         dpo_rate = values.get("learning_rate", DPO_LEARNING_RATE)
         return Settings(method=method, dpo_learning_rate=dpo_rate, **(defaults | values))
