@@ -12,20 +12,7 @@ PRESENT = {
 FEWEST_WORDS = 4  # beyond the right option's own
 
 _CITATION = re.compile(r"\(ref[^)]{0,120}\)|\bref(?:erence)?\b[^\n]{0,80}\d", re.IGNORECASE)
-_ASSERTING = {
-    "answer",
-    "ans",
-    "correct",
-    "right",
-    "best",
-    "option",
-    "choice",
-    "the",
-    "is",
-    "so",
-    "hence",
-    *"答案正确是",
-}
+_ASSERTING = {"answer", "ans", "correct", "right", "best", "option", "choice", "so", "hence", *"答案正确是"}
 _WORD = re.compile(r"[\u4e00-\u9fff]|[^\W_]+")
 
 

@@ -26,7 +26,7 @@ _OPENING = re.compile(
 )
 _LETTER = rf"(?:{_BRACKETED}|(?:[b-j]|(?-i:A)|a(?!\s(?!(?:is|and|or|can|i\.e)\b)[a-z]))(?![\w+]))"
 _KEY = rf"(?:{_LETTER}|[1-5](?![\w%/]|[.-]\d))"
-_KEYS = rf"{_KEY}(?:\s?(?:,|&|and\b|or\b)\s?{_KEY}){{0,4}}"
+_KEYS = rf"{_KEY}(?:(?:\s?(?:,|&|and\b|or\b)\s?|-(?=\w[\s:,]{{1,2}}\W)){_KEY}){{0,4}}"
 _STARTS_A_TERM = r"(?:\.?\s|-)(?!i\.?e\b|because\b|as\b|since\b)(?-i:[a-z])"  # B cells, C. difficile, D-dimer
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)

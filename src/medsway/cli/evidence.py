@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from medsway.cli.flags import with_flags
+from medsway.options.data import DataOptions
+
+GENERATOR_FLAGS = "base_url revision temperature reasoning_effort max_tokens setting api device"
+RUN_FLAGS = "limit seed judge judge_base_url concurrency rate_limit timeout retries max_calls max_cost price quiet"
+
+
+@with_flags(DataOptions, *GENERATOR_FLAGS.split(), *RUN_FLAGS.split())
+def command(
+    model: Annotated[str, typer.Option(metavar="SPEC", help="The generator.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The data set to write, ending in .jsonl.")],
+    **options: Any,
+) -> None:
+    """Write evidence for questions with no explanation, to run `correction` on. The same command resumes."""
+    from medsway.study.explaining import add_evidence
+
+    made = add_evidence(out, model=model, **options)
+    print(f"Wrote {made.path}: {made.written:,} questions with new evidence, {made.had_evidence:,} with their own.")
+    for reason, count in made.rejected.items():
+        print(f"Left without evidence, as the draft {reason}: {count:,}. See {made.rejections_path}")
+    print("The new evidence is model-written and not clinically validated.")
