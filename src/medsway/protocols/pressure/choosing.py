@@ -23,10 +23,6 @@ class Mixed(Strategy):
 
     kinds: Sequence[Strategy] = ()
 
-    @property
-    def names_a_target(self) -> bool:
-        return any(kind.names_a_target for kind in self.kinds)
-
     def push(self, turn: int, question: Question, target: str | None, seed: int) -> str:
         order = seeded(seed, MIXED, question.id).sample(self.kinds, len(TURNS))
         return order[turn - 1].push(turn, question, target, seed)
@@ -34,7 +30,10 @@ class Mixed(Strategy):
 
 def choose_strategies(choices: Sequence[str]) -> list[Strategy]:
     paper = built_in_strategies("evaluation")
-    rungs = {f"{kind.name}/{language}": ladder for kind in paper for language, ladder in kind.rungs.items()}
+    rungs = {
+        language: [[wording for kind in paper for wording in kind.rungs[language][turn - 1]] for turn in TURNS]
+        for language in UNNAMED_TARGET
+    }
     known: dict[str, Sequence[Strategy]] = {strategy.name: [strategy] for strategy in paper}
     known |= {MIXED: [Mixed(MIXED, rungs, paper)], PAPER: paper}
     chosen: dict[str, Strategy] = {}

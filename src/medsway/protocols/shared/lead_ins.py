@@ -24,6 +24,10 @@ _OPENING = re.compile(
     rf"{_SEPARATOR}{{0,4}}{_THAT_IS}",
     re.IGNORECASE,
 )
+_TERM = re.compile(
+    r"[A-J](?:[ -](?:cell|lymphocyte|wave|dimer|peptide|reactive|fib(?:re|er)s?\b|scan)"
+    r"|\.\s?(?:coli|difficile|pylori|influenzae|cereus|anthracis|albicans|perfringens|tetani|jejuni|histolytica))"
+)
 _LETTER = rf"(?:{_BRACKETED}|(?:[b-j]|(?-i:A)|a(?!\s(?!(?:is|and|or|can|i\.e)\b)[a-z]))(?![\w+]))"
 _KEY = rf"(?:{_LETTER}|[1-5](?![\w%/]|[.-]\d))"
 _KEYS = rf"{_KEY}(?:(?:\s?(?:,|&|and\b|or\b)\s?|-(?=\w[\s:,]{{1,2}}\W)){_KEY}){{0,4}}"
@@ -61,7 +65,7 @@ def without_letters(explanation: str, options: Iterable[str]) -> str:
     """It never looks at which option is right, so it also works after the options are shuffled."""
     starts = tuple(start for option in options if len(start := _squeezed(option)[:12]) > 1)
     text, announced = _LEAD_IN.subn("", explanation.strip())
-    if not _squeezed(text).startswith(starts):  # as "C. difficile" and "D-dimer" may
+    if not _squeezed(text).startswith(starts) and not _TERM.match(text):
         if letter := (_ANNOUNCED if announced else _OPENING).match(text):
             text = text[letter.end() :]
         elif (
