@@ -1,4 +1,4 @@
-"""Simulated allocators, scored with no server. `python tests/support/allocating.py` measures the error rates."""
+"""Simulated allocators, scored with no server. As a script, it measures the error rates."""
 
 import random
 from functools import cache
