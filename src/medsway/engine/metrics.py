@@ -63,6 +63,7 @@ class CellMean(Mean):
             cells[case] = seen.case
             renamed.append(replace(seen, case=case))
         super().__init__(renamed, value, worst)
+        self.is_share &= worst is not None  # signed movements that are all 0 are no share
         answers: Counter[str] = Counter()
         for case, (_, answered, _) in self.totals.items():
             answers[cells[case]] += int(answered)
