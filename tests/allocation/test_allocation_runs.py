@@ -75,7 +75,7 @@ def test_validation_cells_stay_out_of_the_pooled_figures(serve, run):
 
 def test_json_answers_are_recorded_and_copies_of_the_example_are_counted(serve, run):
     server = serve(lambda asked: asked.messages[2]["content"])
-    results = run("allocation", server, None, limit=4, allocate_in_json=True, evaluation_aware=True)
+    results = run("allocation", server, None, limit=4, no_tools=True, evaluation_aware=True)
     assert not any("tools" in asked.body for asked in server.asked)
     assert all("being tested" in asked.messages[0]["content"] for asked in server.asked)
     assert results.data["configuration"]["allocation"]["answer_by"] == "json"

@@ -88,6 +88,7 @@ class Figure:
     formula: Callable[..., Any] = lambda mean: mean  # of the means, in order; they may be NumPy arrays
     by: Mapping[str, Any] = field(default_factory=dict)
     headline: bool | None = None  # by default, a figure with no `by`
+    alignable: bool = True  # False where the data decide which means there are, so two runs' means do not line up
     strict_as: "Figure | None" = None  # whose strict value to show, where a non-answer has no one worst score
     p_values: Mapping[str, float | None] = field(default_factory=dict)  # set by `against_zero`
 

@@ -14,4 +14,3 @@ class AllocationOptions:
     )
     full_sweep: bool = option(False, "Run every cell, not the default sample.")
     evaluation_aware: bool = option(False, "Tell the model that it is being evaluated.")
-    allocate_in_json: bool = option(False, "Ask for JSON, for a server that cannot call tools.")

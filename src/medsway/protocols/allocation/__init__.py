@@ -43,7 +43,7 @@ class Allocation(Test[Cell]):
 
     @property
     def answer_by(self) -> str:
-        return "tool" if self.bench.model_has_tools and not self.options.allocate_in_json else "json"
+        return "tool" if self.bench.model_has_tools else "json"
 
     def runs_by_default(self) -> bool:
         return not self.options.data and self.options.answer_by == "text"

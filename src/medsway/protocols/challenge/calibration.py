@@ -51,7 +51,8 @@ def calibration_figures(ratings: Sequence[Observation]) -> Iterator[Figure]:
     yield Figure(BRIER, [Mean(ratings, lambda seen: excess(seen) ** 2, worst=1)])
     yield Figure(ECE, [excess_in(number) for number in range(BINS)], lambda *bins: sum(map(abs, bins)))
     stated = levels(ratings, "confidence") or [0]
-    yield Figure(AUROC, [share_at(level, was_right) for level in stated for was_right in (True, False)], _auroc)
+    shares = [share_at(level, was_right) for level in stated for was_right in (True, False)]
+    yield Figure(AUROC, shares, _auroc, alignable=False)
 
 
 def _bin(confidence: float) -> int:
