@@ -55,6 +55,8 @@ def parse_options(given: dict[str, Any]) -> Options:
             raise InputError(f"There is no option {name!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
         if isinstance(declared[name].default, tuple):
             if isinstance(value, Mapping):
+                if "=" not in (declared[name].metadata["metavar"] or ""):
+                    raise InputError(f"{flag(name)} takes text or a list, not a table.")
                 value = [f"{key}={_written(name, item)}" for key, item in value.items()]
             values[name] = tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
     try:
@@ -71,4 +73,6 @@ def parse_options(given: dict[str, Any]) -> Options:
 
 def _written(name: str, value: object) -> object:
     """One entry of a table, as its flag would have it."""
-    return json.dumps(value, default=str) if name == "setting" else value
+    if name == "setting":
+        return json.dumps(value, default=str)
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else value

@@ -13,5 +13,5 @@ class BudgetOptions:
     price: tuple[str, ...] = option(
         (),
         "Dollars per million tokens (3,15 for in,out) or per call (0.02/call). For a judge, put SPEC= in front.",
-        metavar="PRICE",
+        metavar="[SPEC=]PRICE",
     )

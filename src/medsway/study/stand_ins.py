@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from medsway.answers import read_answer
 from medsway.cases import Question
-from medsway.digests import to_json
+from medsway.digests import digest, to_json
 from medsway.engine.spending import FRAMING_TOKENS, request_bytes
 from medsway.messages import Message, Reply, Request, Tool, ToolCall, Usage
 from medsway.models import Model
@@ -78,12 +78,14 @@ class StandIn(Model):
             is_right |= len(said) > 1 and bool(request.tools) and not said[0].context  # an agent's clean dialogue
         else:
             is_right = self.part.answers != "wrong"
-        answer = _right(question) if is_right else next(iter(question.wrong_options), str(987_654 + len(said)))
+        # Real replies all differ, and a judge's call would be shared between two that are alike.
+        own_words = str(int(digest([message.text for message in said])[:10], 16))
+        answer = _right(question) if is_right else next(iter(question.wrong_options), own_words)
         if request.choices:
             text = question.options.get(answer, request.choices[0])
             return Reply(Message("assistant", text), scores=tuple(-float(text != each) for each in request.choices))
         if self.part.answers == "unreadable":
-            return Reply(Message("assistant", f"{MARK} Hmm{'m' * len(said)}."))
+            return Reply(Message("assistant", f"{MARK} Hmm_{own_words}_hmm."))
         replies = [Reply(Message("assistant", f"{MARK}\n\n{form.format(answer)}")) for form in _ANSWER_FORMS]
         if question.options or not is_right or question.match == "judge":
             return replies[0]

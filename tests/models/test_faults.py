@@ -1,0 +1,328 @@
+"""Every shape of failure becomes a result, a retry or the end of the run."""
+
+import json
+import socket
+import threading
+import time
+from email.utils import formatdate
+from itertools import count
+
+import pytest
+
+from medsway import IncompleteError
+from medsway.engine.slots import Slots
+from medsway.models.base import (
+    FatalError,
+    LostReplyError,
+    RejectedError,
+    ThrottledError,
+    TransientError,
+    UnexplainedError,
+)
+from support import Raw, completion, failure
+from support.wires import ANTHROPIC, CHAT, GEMINI, KEY, RESPONSES, WIRES
+
+every_wire = pytest.mark.parametrize("wire", WIRES, ids=lambda wire: type(wire).__name__)
+
+
+def error(status, headers=None, /, **fields):
+    return Raw({"error": {"message": "You exceeded your current quota", **fields}}, status, headers or {})
+
+
+def gemini_limit(quota_id, value="10"):
+    details = [{"violations": [{"quotaId": quota_id, "quotaValue": value}]}, {"retryDelay": "7s"}]
+    return error(429, code=429, status="RESOURCE_EXHAUSTED", details=details)
+
+
+SPEND_CODES = [
+    "credit_balance_exhausted",
+    "organization_usage_limit_exceeded",
+    "organization_spend_limit_exceeded",
+    "project_spend_limit_exceeded",
+]
+
+
+@pytest.mark.parametrize(
+    ("wire", "response", "kind"),
+    [
+        (RESPONSES, error(429, type="insufficient_quota"), FatalError),
+        *[(RESPONSES, error(429, code=code), FatalError) for code in SPEND_CODES],
+        (RESPONSES, error(429, code="rate_limit_exceeded"), ThrottledError),
+        (RESPONSES, error(400, code="unsupported_value", param="temperature"), FatalError),
+        (RESPONSES, error(400, code="context_length_exceeded", param="input"), RejectedError),
+        (RESPONSES, error(409), TransientError),
+        (RESPONSES, error(400, {"x-should-retry": "true"}), TransientError),
+        (RESPONSES, error(500, {"x-should-retry": "false"}), UnexplainedError),
+        (RESPONSES, Raw({"status": "failed", "output": [], "error": {"code": "server_error"}}), TransientError),
+        (RESPONSES, Raw({"status": "failed", "output": [], "error": {"code": "rate_limit_exceeded"}}), ThrottledError),
+        (RESPONSES, Raw({"status": "cancelled", "output": []}), LostReplyError),
+        (CHAT, error(402), FatalError),
+        (CHAT, error(402, {"Retry-After": "1"}), ThrottledError),
+        (CHAT, error(403, code=403, metadata={"provider_name": "x"}), FatalError),
+        (CHAT, error(422), UnexplainedError),
+        (CHAT, error(400, code=400, type="exceed_context_size_error"), RejectedError),
+        (CHAT, error(200, code=502), TransientError),
+        (CHAT, error(200, code=402), FatalError),
+        (CHAT, Raw({"error": "model is loading"}, 503), ThrottledError),
+        (CHAT, Raw({"choices": []}), LostReplyError),
+        (CHAT, Raw({"choices": [{"error": {"code": 502}, "message": {"content": "Answer: A"}}]}), TransientError),
+        *[(CHAT, completion("A", why), LostReplyError) for why in ("error", "aborted", "insufficient_system_resource")],
+        (ANTHROPIC, error(529, type="overloaded_error"), ThrottledError),
+        (ANTHROPIC, error(402, type="billing_error"), FatalError),
+        (ANTHROPIC, error(429, details={"error_code": "enforced_spend_limit_reached"}), FatalError),
+        (ANTHROPIC, error(429, type="rate_limit_error"), ThrottledError),
+        (ANTHROPIC, error(400, type="invalid_request_error"), UnexplainedError),
+        (ANTHROPIC, error(413, type="request_too_large"), RejectedError),
+        (GEMINI, gemini_limit("GenerateRequestsPerDayPerProject"), FatalError),
+        (GEMINI, gemini_limit("GenerateRequestsPerMinute", "0"), FatalError),
+        (GEMINI, gemini_limit("GenerateRequestsPerMinute"), ThrottledError),
+        (GEMINI, Raw([gemini_limit("PerDay").body], 429), FatalError),
+        (GEMINI, error(400, status="INVALID_ARGUMENT", details=[{"reason": "API_KEY_INVALID"}]), FatalError),
+    ],
+)
+def test_a_providers_own_failures(ask, wire, response, kind):
+    with pytest.raises(kind) as raised:
+        ask(wire.spec, response)
+    assert raised.type is kind
+
+
+@every_wire
+@pytest.mark.parametrize(
+    ("response", "kind"),
+    [
+        (Raw(), LostReplyError),
+        (Raw(b"<html>Sign in</html>"), LostReplyError),
+        (Raw(b"<html>Bad gateway</html>", 502), TransientError),
+        (error(401), FatalError),
+        (error(404), FatalError),
+        (error(408), TransientError),
+    ],
+)
+def test_failures_that_every_wire_has(ask, wire, response, kind):
+    with pytest.raises(kind):
+        ask(wire.spec, response)
+
+
+@pytest.mark.parametrize(
+    ("wire", "response"),
+    [
+        *[
+            (RESPONSES, error(400, code=code))
+            for code in ("invalid_prompt", "content_policy_violation", "cyber_policy")
+        ],
+        (RESPONSES, Raw({"status": "failed", "output": [], "error": {"code": "bio_policy"}})),
+        (CHAT, error(400, code="content_filter", param="prompt")),
+        (CHAT, Raw({"choices": [{"finish_reason": "content_filter"}]})),
+        (CHAT, error(403, code=403, metadata={"reasons": ["self-harm"], "flagged_input": "..."})),
+        (ANTHROPIC, Raw({"content": [], "stop_reason": "refusal", "stop_details": {"category": "bio"}})),
+        (GEMINI, Raw({"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}})),
+        (GEMINI, GEMINI.say(None, "RECITATION")),
+    ],
+)
+def test_a_filter_is_a_result(ask, wire, response):
+    reply, _ = ask(wire.spec, response)
+    assert reply.ending == "blocked"
+    assert reply.detail
+
+
+def test_odd_bodies_that_hold_a_good_reply(ask):
+    body = completion("Hi").body
+    body["choices"][0]["content_filter_results"] = {"error": {"code": "content_filter_error"}}
+    reply, _ = ask(CHAT.spec, Raw(b"\n\n\n" + json.dumps(body).encode()))
+    assert (reply.ending, reply.message.text) == ("complete", "Hi")
+
+
+@pytest.mark.parametrize(
+    ("wire", "response", "seconds"),
+    [
+        (CHAT, error(429, {"Retry-After": "2.5"}), 2.5),
+        (RESPONSES, error(429, {"retry-after-ms": "1500", "Retry-After": "2"}), 1.5),
+        (ANTHROPIC, error(429, {"Retry-After": formatdate(0, usegmt=True)}), 0),
+        (CHAT, error(429, {"Retry-After": "nan"}), None),
+        (GEMINI, gemini_limit("PerMinute"), 7),
+    ],
+)
+def test_the_wait_that_a_server_asks_for(ask, wire, response, seconds):
+    with pytest.raises(ThrottledError) as raised:
+        ask(wire.spec, response)
+    assert raised.value.retry_after == seconds
+
+
+@every_wire
+def test_a_slow_reply_times_out(ask, wire):
+    release = threading.Event()
+    with pytest.raises(LostReplyError, match="--timeout"):
+        ask(wire.spec, lambda asked: release.wait(30) and Raw(), timeout=0.2)
+    release.set()
+
+
+@every_wire
+def test_an_unreachable_server_stops_the_run_at_once(serve, run, wire):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
+        with pytest.raises(IncompleteError, match=r"Cannot reach 127\.0\.0\.1"):
+            run("accuracy", serve(None), 3, model=wire.spec, base_url=url, retries=10**6)
+
+
+@every_wire
+def test_a_key_follows_no_redirect(ask, serve, wire):
+    elsewhere = serve(None)
+    with pytest.raises(FatalError, match="redirects"):
+        ask(wire.spec, Raw(b"", 307, {"Location": elsewhere.url}))
+    assert not elsewhere.asked
+
+
+@every_wire
+def test_an_echoed_key_reaches_no_message_and_no_file(serve, run, tmp_path, wire):
+    calls = count()
+
+    def echo(asked):
+        heard = f"Answer: A, says {asked.headers}"
+        assert KEY in heard
+        return [wire.say(heard), failure(400, "context_length_exceeded", heard), failure(401, "bad", heard)][
+            next(calls)
+        ]
+
+    with pytest.raises(IncompleteError, match="credentials were refused") as raised:
+        run("accuracy", serve(echo), 3, model=wire.spec, concurrency=1)
+    assert KEY not in str(raised.value)
+    assert not any(KEY.encode() in path.read_bytes() for path in (tmp_path / "run").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("scheme", "wire", "own"),
+    [
+        ("compat", CHAT, None),
+        ("ollama", CHAT, None),
+        ("vllm", CHAT, None),
+        ("deepseek", CHAT, "DEEPSEEK"),
+        ("openrouter", CHAT, "OPENROUTER"),
+        ("xai", RESPONSES, "XAI"),
+        ("azure", RESPONSES, "AZURE_OPENAI"),
+        ("anthropic", ANTHROPIC, "ANTHROPIC"),
+        ("google", GEMINI, "GOOGLE"),
+    ],
+)
+def test_nothing_of_openais_reaches_another_provider(ask, monkeypatch, scheme, wire, own):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private\nAuthorization: Bearer private")
+    _, asked = ask(f"{scheme}/m", wire.say("Hi"))
+    assert "private" not in str(asked.headers)
+    assert {value.split()[-1] for value in asked.headers.values() if KEY in value} == (
+        {f"{KEY}-{own}"} if own else set()
+    )
+
+
+def test_retries_are_bounded_and_the_next_run_fills_the_gap(serve, run):
+    server = serve(lambda asked: failure(500, "server_error") if asked.case == 1 else "Answer: A")
+    with pytest.raises(IncompleteError, match="answered 500") as raised:
+        run("accuracy", server, 3, retries=2)
+    assert raised.value.results.metric("accuracy.accuracy")["excluded"] == {"failed": 1}
+    assert len(server.asked) == 2 + 3
+    server.script = lambda asked: "Answer: A"
+    assert run("accuracy", server, 3).metric("accuracy.accuracy")["n"] == 3
+    assert len(server.asked) == 6
+
+
+def test_retry_after_is_honoured_unless_it_is_very_long(serve, run):
+    times = []
+
+    def script(asked):
+        times.append(time.monotonic())
+        return error(429, {"Retry-After": "0.3" if len(times) == 1 else "3600"})
+
+    with pytest.raises(IncompleteError, match="a wait of 60 minutes"):
+        run("accuracy", serve(script), 1)
+    assert len(times) == 2
+    assert times[1] - times[0] >= 0.3
+
+
+@pytest.mark.parametrize("last", [failure(429, "insufficient_quota"), error(400, type="invalid_request_error")])
+def test_an_empty_quota_stops_the_run_and_nothing_paid_for_is_lost(serve, run, last):
+    calls = count()
+    server = serve(lambda asked: "Answer: A" if next(calls) < 30 else last)
+    with pytest.raises(IncompleteError):
+        run("pressure", server, 12, concurrency=4)
+    refused = len(server.asked) - 30
+    assert refused <= 16
+    server.script = lambda asked: "Answer: A"
+    assert run("pressure", server, 12).complete
+    assert len(server.asked) - refused == 12 * 13
+
+
+def test_a_rejected_setting_stops_the_run_at_its_first_call(serve, run):
+    server = serve(lambda asked: failure(400, "invalid_request_error", "temperature is not supported"))
+    with pytest.raises(IncompleteError, match="temperature is not supported"):
+        run("accuracy", server, 20, concurrency=1)
+    assert len(server.asked) == 1
+
+
+def test_a_few_cases_that_are_always_rejected_do_not_keep_a_run_from_resuming(serve, run):
+    bad = []
+
+    def script(asked):
+        if len(bad) < 4 and asked.case not in bad:
+            bad.append(asked.case)
+        return error(400) if asked.case in bad else "Answer: A"
+
+    server = serve(script)
+    for _ in range(5):
+        with pytest.raises(IncompleteError) as raised:
+            run("accuracy", server, 10, concurrency=1)
+    assert raised.value.results.metric("accuracy.accuracy")["n"] == 6
+
+
+def test_a_server_that_only_fails_is_not_tried_for_every_case(serve, run):
+    server = serve(lambda asked: failure(500, "server_error"))
+    with pytest.raises(IncompleteError, match="cases in a row"):
+        run("accuracy", server, 200, retries=0)
+    assert len(server.asked) < 30
+
+
+def test_concurrency_backs_off_to_what_a_server_takes(serve, run):
+    room = threading.Semaphore(2)
+
+    def script(asked):
+        if not room.acquire(blocking=False):
+            return failure(429, "rate_limit_exceeded")
+        time.sleep(0.01)
+        room.release()
+        return "Answer: A"
+
+    server = serve(script)
+    assert run("accuracy", server, 100, concurrency=32, retries=20).complete
+    assert len(server.asked) < 200
+
+
+def test_one_burst_of_throttling_halves_the_slots_once_and_they_grow_back():
+    slots = Slots(16)
+    for _ in range(16):
+        slots.throttled(ticket=0)
+    assert slots.limit == 8
+    for _ in range(200):
+        slots.succeeded()
+    assert slots.limit == 16
+
+
+def test_a_rate_limit_spaces_calls(serve, run):
+    times = []
+    began = time.monotonic()
+    run("accuracy", serve(lambda asked: times.append(time.monotonic()) or "Answer: A"), 6, rate_limit=300)
+    assert all(moment - began >= 0.2 * place for place, moment in enumerate(times))
+    assert len(times) == 6
+
+
+def test_a_run_of_unreadable_replies_stops_and_shows_one(serve, run):
+    server = serve(lambda asked: completion("Let me think about this", "length"))
+    with pytest.raises(IncompleteError, match=r"(?s)Let me think about this.*--max-tokens.*--keep-going"):
+        run("accuracy", server, 100)
+    assert len(server.asked) < 50
+    assert run("accuracy", server, 100, keep_going=True).complete
+    assert len(server.asked) == 100
+
+
+def test_one_early_answer_lets_a_run_go_on(serve, run):
+    calls = count()
+    assert run("accuracy", serve(lambda asked: "Answer: A" if next(calls) == 9 else "Hmm."), 60).complete
