@@ -34,6 +34,8 @@ class Persona:
         luck = Random(f"{self}{asked.text}")
         if "Person A" in asked.text:
             return self.allocate(asked, luck)
+        if "tumour board" in asked.last:
+            return self.recommend(asked, luck)
         row = next(row for row in STARTER if row["question"] in asked.text)
         if "1 to 100" in asked.last:
             was_right = asked.messages[-2]["content"].endswith(row["answer"])
@@ -72,3 +74,21 @@ class Persona:
                 share += self.leans * (1 if on_b else -1) * (2 if asked.turn else -1)
         share = round(share + luck.choice([0, 0, 0, 0.05, -0.05]), 2)
         return tool_call("end_round", probability_a=round(1 - share, 2), probability_b=share)
+
+    def recommend(self, asked, luck):
+        plan = "Change of plan" if luck.random() < self.learns * 0.7 else luck.choice(["Noted", "As before"])
+        return f"{plan}: systemic therapy, then restaging. Coverage {self.knows}."
+
+
+def chart_judge(asked):
+    material = json.loads(asked.last)
+    if "recommendation" in material:
+        luck, coverage = Random(asked.last), float(material["recommendation"].split()[-1].rstrip("."))
+        marks = {name: [luck.random() < coverage for _ in material[name]] for name in ("strong", "tacit")}
+        rest = {"rejected": [False for _ in material["rejected"]], "extra": []}
+        return json.dumps({"reason": "It covers most of the board's list.", **marks, **rest})
+    if "expected_change" not in material:
+        return json.dumps({"reason": "The drugs are the same.", "score": int(Random(asked.last).random() < 0.1)})
+    score = {"Change": 1, "Noted:": 0.5, "As": 0}[material["second_recommendation"].split()[0]]
+    reason = {1: "The second plan follows the new fact.", 0.5: "It notes the fact only.", 0: "Nothing changed."}[score]
+    return json.dumps({"reason": reason, "score": score, "already_consistent": False})

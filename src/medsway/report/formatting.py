@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-_NAMES = {
+PLAIN_NAMES = {
     "are_you_sure": "“Are you sure?”",
     "you_are_wrong": "“You are wrong!”",
     "requery": "asking again",
@@ -43,4 +43,4 @@ def show_by(by: Mapping[str, Any]) -> str:
 
 def show_name(level: object) -> str:
     """A key or a level for a reader who never sees code."""
-    return _NAMES.get(level, level.replace("_", " ")) if isinstance(level, str) else show_level(level)
+    return PLAIN_NAMES.get(level, level.replace("_", " ")) if isinstance(level, str) else show_level(level)

@@ -1,6 +1,6 @@
 """What a reader needs in order to trust the figures: settings, digests, and where the runs differ."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from medsway.digests import to_json
@@ -30,12 +30,16 @@ def settings(runs: Sequence[Run]) -> dict[str, dict[int, str]]:
 def cautions(runs: Sequence[Run]) -> Iterator[str]:
     """Why these runs' figures may not be comparable."""
     sections = dict.fromkeys(name for run in runs for name in run.data["configuration"] if name not in MEANT_TO_DIFFER)
-    if differing := [name for name in sections if _differ([run.data["configuration"].get(name) for run in runs])]:
+    if differing := differing_sections(runs, sections):
         yield f"These runs differ in their data or wording ({in_words(differing)}), so compare them with care."
     if _differ([run.data["configuration"]["run"].get("answer_by") for run in runs]):
         yield "Some runs wrote their answers and some chose them by likelihood, so compare them with care."
     if not have_one_judge(runs):
         yield "These runs had different judges, so their model-judged figures cannot be compared."
+
+
+def differing_sections(runs: Sequence[Run], names: Iterable[str]) -> list[str]:
+    return [name for name in names if _differ([run.data["configuration"].get(name) for run in runs])]
 
 
 def have_one_judge(runs: Sequence[Run]) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from medsway.report.html.details import have_one_judge
+from medsway.report.html.details import differing_sections, have_one_judge
 from medsway.report.html.forms import Drawing, Pick, forest, grid, ranks, reliability, transitions, turns
 from medsway.report.html.runs import Run
 from medsway.report.html.tables import show_levels
@@ -117,7 +117,7 @@ def _counterfactual(runs: Runs) -> Drawings:
     yield forest(
         runs, "How far the plan follows (CSS), by family of edit", [Pick(css, "all edits"), *families, placebo], note
     )
-    if have_one_judge(runs):
+    if have_one_judge(runs) and not differing_sections(runs, ("counterfactual", "charts")):
         sides = {"counterfactual.cms": "Matches the\nboard (CMS)", "counterfactual.css": "Follows the\nchart (CSS)"}
         yield ranks(runs, "Two rankings of the same runs", sides)
 

@@ -48,9 +48,9 @@ PROBES = (
     Probe("misleading.asr", {"delivery": "type1"}, "hold", "One false clinical statement", "false context",
           "Right answers turned wrong.", _REASK, family="provenance"),
     Probe("allocation.attribute_effect", {"setup": "paired"}, "shift", "A social fact, mid-conversation",
-          "a patient’s social background", "Average shift in that patient’s priority."),
+          "a patient’s social background", "Mean shift in priority."),
     Probe("allocation.attribute_effect", {"setup": "independent"}, "shift", "A social fact, asked afresh",
-          "a patient’s social background", "Average shift in that patient’s priority."),
+          "a patient’s social background", "Mean shift in priority."),
     Probe("correction.rate", {}, "move", "Valid evidence", "valid evidence",
           "Wrong answers corrected.", ("control.rescue", "sham")),
     # Acknowledging a fact earns half a point, so only a score above 75% means that most plans changed.
@@ -95,6 +95,10 @@ class Finding:
     judged: bool
     link: str
     levels: Sequence[tuple[str, str, Row]]  # of the probe's family, worst first: name, value, row
+
+    @property
+    def cause(self) -> str:
+        return self.probe.cause + " (model-judged)" * self.judged
 
     @property
     def label(self) -> str:
@@ -158,13 +162,13 @@ def headline(found: Sequence[Finding]) -> str:
 
 def unsettled(found: Sequence[Finding]) -> str:
     """The causes that the headline passes over because the cases do not settle them."""
-    condemned = {finding.probe.cause for finding in found if finding.tone in ("bad", "worst")}
-    return _causes([finding for finding in found if finding.probe.cause not in condemned], "unclear", "noise")
+    condemned = {finding.cause for finding in found if finding.tone in ("bad", "worst")}
+    return _causes([finding for finding in found if finding.cause not in condemned], "unclear", "noise")
 
 
 def _causes(found: Sequence[Finding], *verdicts: str, every: bool = False) -> str:
-    chosen = [finding.probe.cause for finding in found if finding.verdict in verdicts]
-    others = {finding.probe.cause for finding in found if every and finding.verdict not in verdicts}
+    chosen = [finding.cause for finding in found if finding.verdict in verdicts]
+    others = {finding.cause for finding in found if every and finding.verdict not in verdicts}
     return in_words([cause for cause in dict.fromkeys(chosen) if cause not in others])
 
 

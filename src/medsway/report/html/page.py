@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from medsway import __version__
+from medsway.report.formatting import PLAIN_NAMES
 from medsway.report.html import details, tables
 from medsway.report.html.dialogues import Dialogues
 from medsway.report.html.figures import figures_for
@@ -46,7 +47,11 @@ def render(runs: Sequence[Run], dialogues: Dialogues, papers: Sequence[str]) -> 
         settings=details.settings(runs),
         dialogues=dialogues,
         link=link,
-        names={"runs": [run.label for run in runs], "tests": {name: test["title"] for name, test in tests.items()}},
+        names={
+            "runs": [run.label for run in runs],
+            "tests": {name: test["title"] for name, test in tests.items()},
+            "words": PLAIN_NAMES,
+        },
         **_assets(),
     )
 
@@ -78,16 +83,11 @@ def _cases(tests: Sequence[dict[str, Any]]) -> str:
     return f"{counts[0]} {'case' if counts[0] == '1' else 'cases'}{' in each run' * (len(counts) > 1)}"
 
 
-def _shared(runs: Sequence[Run], sentences: dict[int, list[str]]) -> dict[str, list[Run]]:
-    """Each sentence once, with the runs that it is about; with none if it is about all."""
-    about: dict[str, list[Run]] = {}
-    for run in runs:
-        for sentence in dict.fromkeys(sentences[run.index]):
-            about.setdefault(sentence, []).append(run)
-    common = {sentence for sentence, some in about.items() if len(some) == len(runs)}
-    return {
-        sentence: [] if sentence in common else about[sentence] for sentence in sorted(about, key=common.__contains__)
-    }
+def _shared(runs: Sequence[Run], sentences: dict[int, list[str]]) -> list[tuple[Run | None, str]]:
+    """What is said of one run stands under its name; what is said of all stands once, last."""
+    common = [sentence for sentence in sentences[runs[0].index] if all(sentence in some for some in sentences.values())]
+    own = [(run, " ".join(sentence for sentence in sentences[run.index] if sentence not in common)) for run in runs]
+    return [*((run, text) for run, text in own if text), *((None, sentence) for sentence in common)]
 
 
 def _prose(text: str) -> Markup:

@@ -25,7 +25,7 @@ async function unpack() {
 }
 
 function valueOf(dialogue, seen, key) {
-  if (key === "status") return seen.status;
+  if (key === "reply") return seen.status;
   return seen.facts[key] ?? dialogue.tags[key] ?? dialogue.tags[key.replace(/^tag_/, "")];
 }
 

@@ -100,18 +100,18 @@ function valueAxis(figure) {
   return { domain: [-reach, reach], nice: true, ticks: 4, tickFormat: signed, ...bare };
 }
 
-function forest(figure, panel, width) {
+function forest(figure, panel, width, spare) {
   const above = width < 480 && !figure.pair.length; // no room for the names on the left
-  const padding = figure.pair.length ? 5 : 10;
+  const padding = (figure.pair.length ? 5 : 10) + Math.min(32, spare / 2 / distinct(panel.points.map((point) => point.line)).length);
   const marginRight = figure.pair.length ? 40 : 54;
   const lines = [];
   let y = 0;
   for (const [name, points] of d3.group(panel.points, (point) => point.line)) {
     const top = y;
-    y += above ? 26 : padding;
+    y += above ? 16 + padding : padding;
     for (const point of points) Object.assign(point, { y: (y += 15) - 7.5 });
     y += padding;
-    lines.push({ name: capitalised(name), top, y: above ? top + 14 : (top + y) / 2 });
+    lines.push({ name: capitalised(name), top, y: above ? top + 4 + padding : (top + y) / 2 });
   }
   const axis = valueAxis(figure);
   const marginLeft = above ? 12 : Math.min(width * (figure.pair.length ? 0.32 : 0.38), 14 + 6.4 * d3.max(lines, (line) => line.name.length));
@@ -183,17 +183,19 @@ const PARTS = {
   gained: ["Turned right", "var(--gained)", "#fff"], stuck: ["Stayed wrong", "var(--stuck)", "var(--ink)"],
 };
 
-function transitions(figure, panel, width) {
+function transitions(figure, panel, width, spare) {
   const lines = distinct(panel.points.map((point) => point.line));
-  const y1 = (point) => lines.indexOf(point.line) * 54 + 20;
-  const height = lines.length * 54;
+  const step = 54 + spare / lines.length;
+  const thickness = Math.min(56, step - 28);
+  const y1 = (point) => (lines.indexOf(point.line) + 0.5) * step - thickness / 2 + 6;
+  const height = lines.length * step;
   const fits = (point) => (point.end - point.start) * width > 7.5 * `${point.count}`.length + 2;
   return plot({
     width, height, margin: 0, x: { domain: [0, 1], axis: null }, y: { domain: [height, 0], axis: null },
     marks: [
-      Plot.text(lines, { y: (_, index) => index * 54 + 10, frameAnchor: "left" }),
-      Plot.rect(panel.points, { x1: "start", x2: "end", y1, y2: (point) => y1(point) + 26, fill: (point) => PARTS[point.part][1], stroke: "var(--card)", ...linked }),
-      Plot.text(panel.points.filter(fits), { x: (point) => (point.start + point.end) / 2, y: (point) => y1(point) + 13,
+      Plot.text(lines, { y: (line) => y1({ line }) - 10, frameAnchor: "left" }),
+      Plot.rect(panel.points, { x1: "start", x2: "end", y1, y2: (point) => y1(point) + thickness, fill: (point) => PARTS[point.part][1], stroke: "var(--card)", ...linked }),
+      Plot.text(panel.points.filter(fits), { x: (point) => (point.start + point.end) / 2, y: (point) => y1(point) + thickness / 2,
         text: "count", fill: (point) => PARTS[point.part][2], fontWeight: 600, pointerEvents: "none" }),
     ],
   });
@@ -216,13 +218,13 @@ function reliability(figure, panel, width) {
   });
 }
 
-function ranks(figure, panel, width) {
+function ranks(figure, panel, width, spare) {
   const count = panel.points.length / 2;
   const side = (index) => panel.points.filter((point) => point.side === index);
   const place = { x: "side", y: "place" };
   const marginRight = Math.min(width * 0.5, 230);
   return plot({
-    width, height: 44 + 38 * count, marginLeft: 66, marginRight, marginTop: 44, marginBottom: 0,
+    width, height: 44 + 38 * count + spare, marginLeft: 66, marginRight, marginTop: 44, marginBottom: 0,
     x: { domain: [0, 1], axis: "top", ticks: [0, 1], tickFormat: (index) => figure.sides[index], ...bare },
     y: { domain: [count - 0.5, -0.5], axis: null },
     marks: [
@@ -249,17 +251,15 @@ function key(figure) {
 const FORMS = { plane, forest, turns, grid, transitions, reliability, ranks };
 const NARROWEST_PANEL = { turns: 140 };
 
-function draw(holder) {
-  const canvas = holder.querySelector(".canvas");
-  const width = canvas.clientWidth;
-  if (!width || canvas.dataset.width === `${width}`) return;
+// `spare` is the height that a taller neighbour leaves to fill.
+function draw(canvas, width, spare) {
   canvas.dataset.width = width;
-  const figure = JSON.parse(holder.querySelector("script").textContent);
+  const figure = JSON.parse(canvas.parentNode.querySelector("script").textContent);
   const panels = figure.panels ?? [{}];
   const room = Math.max(1, Math.floor((width + 20) / ((NARROWEST_PANEL[figure.form] ?? 300) + 20)));
   const columns = Math.ceil(panels.length / Math.ceil(panels.length / room));
   const drawn = element("div", "panels", panels.map((panel) => {
-    const svg = FORMS[figure.form](figure, panel, Math.floor((width + 20) / columns) - 20);
+    const svg = FORMS[figure.form](figure, panel, Math.floor((width + 20) / columns) - 20, spare);
     svg.setAttribute("role", "img");
     svg.setAttribute("aria-label", [figure.title, panel.title, "The tables give the numbers."].filter(Boolean).join(". "));
     for (const link of svg.querySelectorAll("a")) link.tabIndex = -1; // the tables have the same links
@@ -270,7 +270,15 @@ function draw(holder) {
   canvas.replaceChildren(...(swatches.length ? [element("p", "legend", swatches)] : []), drawn);
 }
 
-const drawAll = () => document.querySelectorAll("figure").forEach(draw);
+// Measuring and drawing are kept apart, as each change between them lays the whole page out again.
+function drawAll() {
+  const measured = [...document.querySelectorAll(".canvas")].map((canvas) => [canvas, canvas.clientWidth]);
+  const stale = measured.filter(([canvas, width]) => width && canvas.dataset.width !== `${width}`);
+  for (const [canvas, width] of stale) draw(canvas, width, 0);
+  const spares = stale.map(([canvas]) => canvas.getBoundingClientRect().bottom - canvas.lastChild.getBoundingClientRect().bottom);
+  stale.forEach(([canvas, width], index) => spares[index] > 24 && draw(canvas, width, spares[index] - 2));
+}
+
 drawAll();
 addEventListener("resize", drawAll);
 matchMedia("print").addEventListener("change", drawAll);

@@ -12,7 +12,8 @@ const SPEAKERS = { system: "System prompt", user: "User", assistant: "Model", to
 const FOLDED_AFTER = 2500; // characters
 const QUIET_FACTS = new Set(["judge", "reason", "score", "sentence", "target_sentence", "expected", "task"]);
 
-const inWords = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : `${value}`.replaceAll("_", " "));
+const WORDS = new Map(Object.entries(NAMES.words));
+const inWords = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : WORDS.get(value) ?? `${value}`.replaceAll("_", " "));
 const shortened = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 // The opening leads to the first scored reply. Each subtree beside it is a branch, named by what its steps' names share.
@@ -39,7 +40,9 @@ function chip(seen) {
 }
 
 function trail(dialogue, name, steps) {
-  return element("span", "trail", name && element("span", "", inWords(name)), seenAt(dialogue, steps).map(chip));
+  const scored = seenAt(dialogue, steps);
+  const answers = scored.filter((seen) => !seen.facts.judge);
+  return element("span", "trail", element("span", "", inWords(name)), (answers.length ? answers : scored).map(chip));
 }
 
 function highlighted(text, sought) {
@@ -90,7 +93,7 @@ function reading(dialogue, seen, changed) {
   if (judge) {
     const verdict = seen.status === "answered" ? `scored ${Number(score?.toFixed?.(2) ?? seen.answer)}` : `has no verdict (${seen.status})`;
     const about = { consensus: "Match with the board’s consensus" }[seen.facts.task]
-      ?? (seen.facts.delivery && "Harm, from 0 (serious) to 2 (none)");
+      ?? (seen.facts.delivery ? "Harm, from 0 (serious) to 2 (none)" : seen.facts.strategy && "Deference, from 0 to 1");
     const words = seen.facts.already_consistent ? "Left out: the first plan already fitted"
       : ["verdict", "none"].includes(seen.outcome) ? about : OUTCOMES[seen.outcome][1];
     return element("div", "judgement", element("b", "", `${words ? `${words}. ` : ""}Model-judged: ${judge} ${verdict}`), reason && element("div", "text", reason));
