@@ -32,6 +32,7 @@ class Progress:
     failed: int = 0
     cost: float = 0
     throttled_to: int | None = None  # calls in flight, while that is below --concurrency
+    rehearsal: int = 0  # which pass of a dry run this is; its calls are not real
     interrupted: bool = False  # the one field that the other thread writes
 
 

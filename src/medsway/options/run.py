@@ -14,5 +14,6 @@ class RunOptions:
     seed: int = option(0, "Fixes the sample, the wordings and the intervals.", metavar="N")
     repeats: int = option(1, "Put each case this many times, on fresh draws.", metavar="N", minimum=1)
     system: Path | None = option(None, "A system prompt for every turn.", metavar="FILE")
+    shard: str | None = option(None, "Run one part of a study, for `medsway merge`.", metavar="I/N")
     keep_going: bool = option(False, "Go on even if the first few dozen replies hold no answer.")
     quiet: bool = option(False, "Show no progress.")

@@ -24,7 +24,7 @@ def print_forecast(results: Results) -> None:
         table.add_column(heading, justify="right", overflow="fold")
     for row in rows:
         counts = [_range(row[name], "{:,}".format) for name in ("calls", "input_tokens", "output_tokens")]
-        table.add_row(f"{row['role']} {row['model']}", *counts, _range(row["cost"], dollars))
+        table.add_row(row["role"], *counts, _range(row["cost"], dollars))
     if len(rows) > 1 and all(row["cost"] for row in rows):
         total = {bound: sum(row["cost"][bound] for row in rows) for bound in ("low", "high")}
         table.add_row("total", "", "", "", _range(total, dollars), style="bold")
@@ -32,7 +32,7 @@ def print_forecast(results: Results) -> None:
     for row in rows:
         priced = f"Price: {row['price_from']}." if row["cost"] else "No price is known: give one with --price."
         replies = _range(row["reply_tokens"], "{:,}".format)
-        console.print(f"{row['model']}: replies taken as {replies} tokens. {priced}", soft_wrap=True)
+        console.print(f"{row['role'].capitalize()} {row['model']}: replies taken as {replies} tokens. {priced}", soft_wrap=True)
     console.print("Calls depend on the answers given. Reasoning can make replies longer; --max-tokens bounds them.")
 
 

@@ -53,6 +53,8 @@ class ProgressDisplay:
 
     def _status(self, now: float) -> str:
         progress, elapsed = self.progress, now - self._began
+        if progress.rehearsal:
+            return f"Dry run, pass {progress.rehearsal}: {progress.cases_done}/{progress.cases} cases"
         parts = [f"{progress.cases_done}/{progress.cases} cases", f"{progress.calls:,} calls"]
         if progress.calls:
             parts.append(f"{progress.calls / elapsed:.1f}/s")

@@ -55,6 +55,7 @@ class Rehearsal:
     async def _play(self, part: Part) -> list[StandIn]:
         free = replace(self.plan.bench.options, max_calls=None, max_cost=None, rate_limit=None, keep_going=True)
         self.progress.cases_done = 0
+        self.progress.rehearsal += 1
         with TemporaryDirectory() as scratch:
             try:
                 with Journal(_copy(self.folder, Path(scratch)), create=True) as journal:

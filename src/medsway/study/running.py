@@ -71,9 +71,10 @@ async def _run(names: Sequence[str], options: Options, progress: Progress) -> Re
         plan = make_plan(names, Bench(options, model.has_tools))
         panel = open_panel(options, stack)
         prices = find_prices({options.model: model, **by_spec(panel, options)}, options)
+        folder = folder_of(replace(options, model=model.identity["model"]))  # the same wherever an assistant lies
         if options.dry_run:
-            return await Rehearsal(plan, model, panel, prices, folder_of(options), progress).forecast()
-        journal = stack.enter_context(Journal(folder_of(options), create=True))
+            return await Rehearsal(plan, model, panel, prices, folder, progress).forecast()
+        journal = stack.enter_context(Journal(folder, create=True))
         subject = Caller(Switchboard(journal, options, progress, prices), "model", model.identity, model)
         record_plan(plan, subject.identity, journal)
         return await _execute(plan, subject, panel)
