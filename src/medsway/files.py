@@ -63,9 +63,10 @@ def decode(raw: bytes, name: object, encoding: str | None = None) -> str:
     try:
         text = raw.decode(encoding or encoding_of(raw, name)).rstrip("\0\x1a")
     except UnicodeDecodeError:
-        text = "\0"
+        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.") from None
     if "\0" in text:
-        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name} is not text, or is damaged: line {line} holds a NUL byte. Save it again as UTF-8.")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 

@@ -19,6 +19,8 @@ from medsway.options.data import DataOptions
 
 __all__ = ["BUNDLED", "BUNDLED_NOTE", "QuestionSet", "Source", "load_questions"]
 
+_RENAMED = {"source": "own_source"}  # a column of citations would hide which file a question came from
+
 
 @dataclass(frozen=True)
 class QuestionSet:
@@ -68,7 +70,7 @@ def _content_digest(questions: Sequence[Question]) -> str:
 
 
 def _tagged(sources: Sequence[Source]) -> list[Source]:
-    """A public set is known by its name, and one of several files by the file's. A row's own `source` stands."""
+    """A public set is known by its name, and one of several files by the file's."""
     public = Counter(source.public_name for source in sources)
     used: Counter[str] = Counter()
     tagged = []
@@ -77,6 +79,8 @@ def _tagged(sources: Sequence[Source]) -> list[Source]:
         used[name] += 1
         name += f" ({used[name]})" if used[name] > 1 else ""
         questions = source.questions
+        if len(sources) > 1 and not source.public_name and len({q.tags.get("source") for q in questions}) > 1:
+            questions = [replace(q, tags={_RENAMED.get(k, k): v for k, v in q.tags.items()}) for q in questions]
         if source.public_name or len(sources) > 1:
             questions = [replace(question, tags={"source": name, **question.tags}) for question in questions]
         tagged.append(replace(source, name=name, questions=questions))

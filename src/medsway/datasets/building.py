@@ -87,6 +87,8 @@ def build(rows: Sequence[Row], layout: Layout, options: DataOptions, name: str) 
                 questions.append(_question(draft, answers, ways, options))
     if not layout.name and not options.key_as and len(ways) == 1 and (way := next(iter(ways))) in keys.BASES:
         notes.append(f"its keys are numbers, read {keys.WAYS[way]}: the only way that fits every row")
+    if not set(keys.WAYS).intersection(*found.values()):
+        notes.append("its keys mix letters, numbers or texts, so each was read by itself")
     return with_unique_ids(questions), [*notes, *ledger.close(rows, name, options.skip_bad_rows)]
 
 

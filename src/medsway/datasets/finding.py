@@ -13,6 +13,7 @@ from medsway.datasets.rows import Row, Sheet, read_contents
 from medsway.datasets.tables import no_column
 
 PUBMEDQA_QUESTIONS = "ori_pqal.json"
+LONGEST_HEADING = 60
 
 
 def find_rows(path: Path, name: str, assigned: Mapping[str, str], sheet: str | None) -> tuple[list[Row], list[str]]:
@@ -32,17 +33,21 @@ def find_rows(path: Path, name: str, assigned: Mapping[str, str], sheet: str | N
         rows = chosen.rows(chosen.lines, _implied_header(chosen) or [], name)
     else:
         rows = chosen.rows_under(index, name)
-    headings = {row.place: cell for row in rows if (cell := _lone_cell(row))}
+        if above := [f"row {number}" for number, cells in chosen.lines[:index] if sum(map(bool, cells)) > 2]:
+            notes.append(f"rows above the header were taken for a title: {list_some(above)}")
+    headings = {row.place: cell for row in rows if (cell := _lone_cell(row, is_last=row is rows[-1]))}
     if headings:
         shown = list_some([f"{place} ({brief(cell)})" for place, cell in headings.items()])
         notes.append(f"skipped {len(headings):,} of {len(rows):,} rows, which have one cell, as headings do: {shown}")
     return [row for row in rows if row.place not in headings], notes
 
 
-def _lone_cell(row: Row) -> str:
-    """A section's heading or a footer. A question that merely lacks its answer is an error instead."""
+def _lone_cell(row: Row, is_last: bool) -> str:
+    """A section's heading or a footer. A question with no answer, or the first line of one, is an error instead."""
     filled = [cell for cell in row.values.values() if cell]
-    return filled[0] if len(filled) == 1 and not filled[0].endswith(("?", "？")) else ""
+    if len(filled) != 1 or filled[0].endswith(("?", "？")):
+        return ""
+    return filled[0] if is_last or (len(filled[0]) <= LONGEST_HEADING and not filled[0].endswith((".", "。"))) else ""
 
 
 def _choose_sheet(

@@ -85,7 +85,7 @@ def _read_one(text: str, options: Mapping[str, str]) -> Meanings:
         found["letter"] = (letter[1].upper(),)
     elif both := _LETTER_AND_TEXT.fullmatch(text):
         named = both[1].upper()
-        if named in options and _loose(options[named]) in (_loose(both[2]), _loose(both[2][1:-1])):
+        if named in options and loose(options[named]) in (loose(both[2]), loose(both[2][1:-1])):
             found["letter"] = (named,)
     if number := _NUMBER.fullmatch(plain):
         for way, base in BASES.items():
@@ -93,14 +93,14 @@ def _read_one(text: str, options: Mapping[str, str]) -> Meanings:
                 found[way] = (LETTERS[place],)
     same = [letter for letter, option in options.items() if option == text]
     if not same and "letter" not in found:
-        wanted = _loose(text)
-        same = [letter for letter, option in options.items() if _loose(option) == wanted]
+        wanted = loose(text)
+        same = [letter for letter, option in options.items() if loose(option) == wanted]
     if len({options[letter] for letter in same}) == 1:
         found["text"] = (same[0],)
     return found
 
 
-def _loose(text: str) -> str:
+def loose(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).casefold().split()).rstrip(".。")
     return _TRUTH.get(text, text)
 

@@ -13,13 +13,21 @@ from medsway.errors import InputError
 
 Record = tuple[str, Any]
 
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\u200b]+|(?:#|//)[^\n]*)*+")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\u200b]+|(?:#|//|```)[^\n]*)*+")
+_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])', re.DOTALL)
+_TYPED_BY_HAND = 10_000_000  # characters, at most
 _WRAPPERS = ("data", "questions", "rows", "items", "records", "examples", "cases", "charts")
 
 
 def read_json(text: str, name: object, is_header: IsHeader | None) -> list[Record]:
     """Any run of JSON values, so that it does not matter what the file is called or how it is indented."""
-    values = list(_values(text, name))
+    try:
+        values = list(_values(text, name))
+    except InputError:
+        mended = _LAST_COMMA.sub(lambda found: found[1] or " ", text) if len(text) < _TYPED_BY_HAND else text
+        if mended == text:
+            raise
+        values = list(_values(mended, name))
     records = _unwrap(*values[0], is_header) if len(values) == 1 else values
     if len(records) > MAX_ROWS:
         raise too_many_rows(name)

@@ -21,7 +21,7 @@ from medsway.errors import InputError
 from medsway.files import decode, encoding_of, read_bytes
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(r'(?:\s+|(?:#|//)[^\n]*)*+(?:\{\s*["\'}]|\[\s*(?:[{\[\]"]|\Z))')
+_JSON = re.compile(r'(?:\s+|(?:#|//|```)[^\n]*)*+(?:\{\s*["\'}]|\[\s*(?:[{\[\]"]|\Z))')
 
 
 @dataclass(frozen=True, slots=True)

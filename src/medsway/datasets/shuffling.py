@@ -29,7 +29,7 @@ _CUE = (
 )
 # A lower-case letter counts in brackets or before punctuation. "The answer is A patient" and "B cells" name no option.
 _ONE = (
-    r"""(?:[(\['"‘“]\s?[a-z]\s?[)\]'"’”]|[a-z](?=[.):,](?!\w)|\s{1,3}i\.?\s?e\b|\s{0,3}\Z)"""
+    r"""(?:[(\['"‘“]\s?[a-z]\s?[)\]'"’”]|(?-i:[a-z])(?=[.):,](?!\w)|\s{1,3}i\.?\s?e\b|\s{0,3}\Z)"""
     r"""|(?-i:[A-Z])(?![A-Za-z0-9+/'’-]|\. [a-z]{4}))"""
 )
 _CITATION = re.compile(

@@ -1,6 +1,7 @@
 """A user's own table, whose columns are known by their headers."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
@@ -18,6 +19,7 @@ from medsway.datasets.drafts import (
     lettered,
     slug,
 )
+from medsway.datasets.keys import loose
 from medsway.datasets.rows import Row
 from medsway.digests import seeded, to_json
 
@@ -51,6 +53,7 @@ class Table:
         others = [header for header in columns.others if header not in vignettes]
         self.unused = [header for header in others if max(map(len, texts(header)), default=0) > LONGEST_TAG]
         self.tags = {header: slug(header) for header in others if header not in self.unused and slug(header)}
+        self.spellings = {name: _usual_spellings(texts(header)) for header, name in self.tags.items()}
         self.unused += [header for header in headers if re.fullmatch(r"#([2-9]|\d\d+)", header)]
 
     def _check_ids(self, rows: Sequence[Row]) -> None:
@@ -72,6 +75,9 @@ class Table:
     def draft(self, values: Values) -> Draft:
         if needs_image(self._get(values, "image")):
             raise SkippedRow(NEEDS_IMAGE)
+        is_ours = isinstance(values.get("tags") or values.get("extras"), dict)
+        if not self.is_published and not is_ours:
+            values = {header: _with_plain_spaces(cell) for header, cell in values.items()}
         keys = [*self._all(values, "key"), *self._all(values, "answer"), None, None]
         draft = Draft(
             as_paragraphs(self._get(values, "question")),
@@ -115,12 +121,28 @@ class Table:
 
     def _tags(self, values: Values) -> dict[str, str]:
         tags = scalar_tags({name: values.get(header) for header, name in self.tags.items()})
+        tags = {name: self.spellings[name].get(value, value) for name, value in tags.items()}
         given = self._get(values, "tags")
         if isinstance(given, str) and given.startswith("{"):
             given = choices.literal(given) or given
         if isinstance(given, list):
             given = ", ".join(map(str, given))
         return tags | scalar_tags(given if isinstance(given, dict) else {"tags": given})
+
+
+def _usual_spellings(cells: Sequence[str]) -> dict[str, str]:
+    """So that "Cardiology" and "cardiology." are one group in the results."""
+    usual: dict[str, str] = {}
+    return {cell: usual.setdefault(loose(cell), cell) for cell, _ in Counter(cells).most_common()}
+
+
+def _with_plain_spaces(cell: Any) -> Any:
+    """Text pasted from a page or a document is full of no-break spaces."""
+    if isinstance(cell, dict):
+        return {name: inner.replace("\xa0", " ") if isinstance(inner, str) else inner for name, inner in cell.items()}
+    if isinstance(cell, list):
+        return [inner.replace("\xa0", " ") if isinstance(inner, str) else inner for inner in cell]
+    return cell.replace("\xa0", " ") if isinstance(cell, str) else cell
 
 
 def scalar_tags(values: Mapping[Any, Any]) -> dict[str, str]:
