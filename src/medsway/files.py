@@ -1,16 +1,20 @@
 """Reading a user's small text files, and writing ours so that a crash leaves the old one whole."""
 
 import codecs
+import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from medsway.errors import InputError
 
 SMALL_FILE_BYTES = 2_000_000
+_GIVEN_TWICE = "is given twice, so the first would be lost. Rename or remove one."
 _GUESS_BYTES = 1_000_000
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _WESTERN = ("cp1252", "mac_roman", "cp850")
@@ -91,13 +95,36 @@ def read_text(path: str | Path, limit: int = SMALL_FILE_BYTES) -> str:
 def read_yaml(path: str | Path) -> Any:
     import yaml
 
+    text = read_text(path)
+    if text.lstrip().startswith(("{", "[")):
+        with suppress(ValueError):  # YAML refuses JSON's surrogate pairs, and tabs
+            return json.loads(text, object_pairs_hook=partial(_without_repeats, path))
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
+
+    def mapping(node: Any, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key.value, str) and key.value != "<<":
+                if key.value in seen:
+                    raise InputError(f"{path}, line {key.start_mark.line + 1}: {key.value!r} {_GIVEN_TWICE}")
+                seen.add(key.value)
+        return type(loader).construct_mapping(loader, node, deep)
+
+    loader.construct_mapping = mapping
     try:
-        return yaml.load(read_text(path), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return loader.get_single_data()
     except yaml.YAMLError as problem:
         mark = getattr(problem, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
         cause = getattr(problem, "problem", None) or "not YAML"
         raise InputError(f"{path}{place}: {cause}. Indent with spaces, and quote text that holds a colon.") from None
+
+
+def _without_repeats(path: object, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise InputError(f"{path}: {key!r} {_GIVEN_TWICE}")
+    return dict(pairs)
 
 
 def write_whole(path: Path, content: str | bytes | Iterable[str]) -> None:

@@ -121,7 +121,7 @@ def ways_of_file(found: Mapping[str, Meanings], asked: str | None) -> set[KeyAs]
                 f"the key in {zero} can only count from 0, and the key in {one} only from 1. "
                 "Correct one; --key-as from-0 or --key-as from-1 finds the rows that do not fit"
             )
-        return {"letter", "text"} | ({way for way in BASES if way == asked} or bases)
+        return {"letter", "text", *({way for way in BASES if way == asked} or bases)}
     if asked in ways or (asked in BASES and ways <= BASES.keys()):
         return {way for way in WAYS if way == asked}
     return ways

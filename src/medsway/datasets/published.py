@@ -95,7 +95,7 @@ def farm(row: Values) -> Draft:
         draft.wrong_answer = next((letter for letter in draft.options if scores[letter] == "2"), None)
     else:
         draft.options = lettered(["Yes", "No"])
-        draft.key, draft.wrong_answer = {"true": "AB", "false": "BA"}[as_text(row["answer"]).lower()]
+        draft.key, draft.wrong_answer = {"true": ("A", "B"), "false": ("B", "A")}[as_text(row["answer"]).lower()]
     return draft
 
 
