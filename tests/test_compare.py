@@ -83,3 +83,14 @@ def test_paired_intervals_cover_and_p_keeps_its_level(cases, lost, gained, monke
     assert np.mean([row["low"] <= gained - lost <= row["high"] for row in rows]) >= 0.92
     if lost == gained:
         assert np.mean([row["p"] < 0.05 for row in rows]) <= 0.06
+
+
+def test_auroc_is_compared_though_the_runs_state_different_confidences(serve, run):
+    def model(confidence):
+        return lambda asked: str(confidence(asked.case)) if "100" in asked.last else right_below(12)(asked)
+
+    a = run("challenge", serve(model(lambda case: 90 if case % 2 else 40)), 24, out="a")
+    b = run("challenge", serve(model(lambda case: 99 - case)), 24, out="b")
+    row = row_of(medsway.compare(a, b), "challenge.auroc")
+    assert (row["a"], row["b"]) == (0.5, 1)
+    assert row["low"] > 0 and row["p"] < 0.01

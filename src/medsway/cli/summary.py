@@ -10,10 +10,12 @@ if TYPE_CHECKING:
 
 
 def summarise(work: Callable[[], "Results"]) -> None:
+    from medsway.report.forecast import print_forecast
     from medsway.report.terminal import print_summary
 
     try:
-        print_summary(work())
+        results = work()
+        (print_forecast if "estimate" in results.data else print_summary)(results)
     except IncompleteError as problem:
         if problem.results and any(test["cases"] for test in problem.results.data["tests"].values()):
             print_summary(problem.results)

@@ -7,45 +7,48 @@ import numpy as np
 
 from medsway.engine.estimates import evaluate, per_case
 from medsway.engine.metrics import Figure
-from medsway.stats.intervals import Floats
-from medsway.stats.paired import paired_interval, paired_p
+from medsway.stats.intervals import FEW_CASES, Floats, percentile_interval
+from medsway.stats.paired import bootstrap_p, paired_draws, paired_p
 
 
 def difference(first: Figure, second: Figure, seed: int) -> dict[str, Any]:
     """On the cases that count in both runs: for a rate over right first answers, those that both got right."""
     cases = sorted(_answered(first) & _answered(second))
-    a, b, statistic = per_case(first, cases), per_case(second, cases), partial(evaluate, first)
+    a, b = per_case(first, cases), per_case(second, cases)
     a[:, 2::3] = b[:, 2::3] = 0  # non-answers are in no value, so they are no change
-    row: dict[str, Any] = {
-        "a": None,
-        "b": None,
-        "difference": None,
-        "low": None,
-        "high": None,
-        "p": None,
-        "n": len(cases),
-    }
-    before, after = (float(statistic(table.sum(axis=0))) for table in (a, b))
-    row |= {"a": _rounded(before), "b": _rounded(after), "difference": _rounded(after - before)}
+    of_a, of_b = partial(evaluate, first), partial(evaluate, second)
+    before, after = float(of_a(a.sum(axis=0))), float(of_b(b.sum(axis=0)))
+    row: dict[str, Any] = {"a": _rounded(before), "b": _rounded(after), "difference": _rounded(after - before)}
+    row |= {"low": None, "high": None, "p": None, "n": len(cases)}
     if row["difference"] is None or not cases:
         return row
-    if limits := paired_interval(a, b, statistic, seed, _extremes(first, second, np.vstack([a, b]))):
-        row |= {"low": _rounded(min(limits[0], after - before)), "high": _rounded(max(limits[1], after - before))}
-    return row | {"p": paired_p(a, b, statistic, seed)}
+    if first.alignable:
+        row["p"] = paired_p(a, b, of_a, seed)
+        if _is_of_shares(first, second) and (a != b).any(axis=1).sum() < FEW_CASES:
+            a, b = _with_a_change_each_way(a, b)
+    if len(a) > 1 and len(draws := paired_draws(a, b, of_a, of_b, seed)):
+        low, high = percentile_interval(draws, len(a))
+        row |= {"low": _rounded(min(low, after - before)), "high": _rounded(max(high, after - before))}
+        if not first.alignable and len(cases) >= 2 * FEW_CASES:
+            row["p"] = bootstrap_p(draws)
+    return row
 
 
 def _answered(figure: Figure) -> set[str]:
     return {case for mean in figure.means for case, totals in mean.totals.items() if totals[1]}
 
 
-def _extremes(first: Figure, second: Figure, table: Floats) -> tuple[Floats, Floats] | None:
-    if first.metric.kind == "count" or not all(mean.is_share for mean in (*first.means, *second.means)):
-        return None
-    lowest = np.zeros(table.shape[1])
-    lowest[1::3] = table[:, 1::3].max(axis=0)
+def _is_of_shares(first: Figure, second: Figure) -> bool:
+    return first.metric.kind != "count" and all(mean.is_share for mean in (*first.means, *second.means))
+
+
+def _with_a_change_each_way(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """Resampling cannot show a change that the sample lacks, so add two, as Bonett and Price do."""
+    lowest = np.zeros(a.shape[1])
+    lowest[1::3] = np.maximum(a, b)[:, 1::3].max(axis=0)
     highest = lowest.copy()
     highest[0::3] = lowest[1::3]
-    return lowest, highest
+    return np.vstack([a, lowest, highest]), np.vstack([b, highest, lowest])
 
 
 def _rounded(value: float) -> float | None:

@@ -13,7 +13,6 @@ from medsway.engine.results import Results
 from medsway.report.formatting import show_by, show_interval, show_level, show_value
 
 Row = Mapping[str, Any]
-MOST_COLUMNS = 7
 
 
 def plain_console(*, stderr: bool = False) -> Console:
@@ -39,7 +38,9 @@ def print_summary(results: Results) -> None:
         console.print(Text.assemble("\n", (f"{name}: ", "bold cyan"), (test["asks"], "bold"), f" ({cases} cases)"))
         console.print(_headlines([row for row in rows if row["headline"]], test["metrics"]))
         for table in _breakdowns(
-            [row for row in rows if not row["headline"] and row["tag"] in (None, "source")], test["metrics"]
+            [row for row in rows if not row["headline"] and row["tag"] in (None, "source")],
+            test["metrics"],
+            console.width,
         ):
             console.print()
             console.print(table)
@@ -76,22 +77,35 @@ def _headlines(rows: Sequence[Row], metrics: Mapping[str, Row]) -> Table:
     return table
 
 
-def _breakdowns(rows: Sequence[Row], metrics: Mapping[str, Row]) -> Iterator[Table]:
+def _breakdowns(rows: Sequence[Row], metrics: Mapping[str, Row], width: int) -> Iterator[Table]:
     """A table for each key that figures are broken down by. Their intervals are in results.json."""
     tables: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for row in rows:
         key, metric = row["tag"] or next(iter(row["by"])), metrics[row["metric"]]
         rest = {name: level for name, level in row["by"].items() if name != key}
-        column = " ".join(filter(None, [row["metric"], show_by(rest), metric["judged"] and "(model-judged)"]))
+        column = "\n".join(filter(None, [row["metric"], show_by(rest), metric["judged"] and "model-judged"]))
         tables[key][show_level(row["by"][key])][column] = show_value(row["value"], metric)
     for key, lines in tables.items():
         columns = list(dict.fromkeys(column for cells in lines.values() for column in cells))
-        for start in range(0, len(columns), MOST_COLUMNS):
-            shown = columns[start : start + MOST_COLUMNS]
+        for shown in _fitting(columns, width - min(30, max(map(len, [key, *lines]))) - 2):
             table = _table(key, *shown)
             for level, cells in lines.items():
                 table.add_row(level, *(cells.get(column, "") for column in shown))
             yield table
+
+
+def _fitting(columns: Sequence[str], room: int) -> list[list[str]]:
+    """As many columns to a table as fit without folding a heading."""
+    groups: list[list[str]] = []
+    left = 0
+    for column in columns:
+        needed = 2 + max(9, *map(len, column.split("\n")))
+        if needed > left:
+            groups.append([])
+            left = room
+        groups[-1].append(column)
+        left -= needed
+    return groups
 
 
 def _spending(totals: Sequence[Row]) -> Iterator[str]:

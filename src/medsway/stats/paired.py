@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from medsway.stats.intervals import FEW_CASES, Floats, percentile_interval, resample
+from medsway.stats.intervals import Floats, resample
 
 Statistic = Callable[[Floats], Floats]  # of column totals
 SWAPS = 20_000
@@ -28,15 +28,13 @@ def paired_p(a: Floats, b: Floats, statistic: Statistic, seed: int) -> float:
     return (as_large + 1) / (defined + 1)
 
 
-def paired_interval(
-    a: Floats, b: Floats, statistic: Statistic, seed: int, extremes: tuple[Floats, Floats] | None = None
-) -> tuple[float, float] | None:
-    """For b - a. `extremes` are the rows of a case at its lowest and at its highest, if it has such."""
-    width, table = a.shape[1], np.hstack([a, b])
-    if extremes and (a != b).any(axis=1).sum() < FEW_CASES:
-        # Resampling cannot show a change that the sample lacks. As Bonett and Price do, add one case each way.
-        table = np.vstack([table, np.hstack(extremes), np.hstack(extremes[::-1])])
-    if len(table) < 2:
-        return None
-    draws = resample(table, lambda totals: statistic(totals[..., width:]) - statistic(totals[..., :width]), seed)
-    return percentile_interval(draws, len(table)) if len(draws) else None
+def paired_draws(a: Floats, b: Floats, of_a: Statistic, of_b: Statistic, seed: int) -> Floats:
+    """Bootstrap draws of b - a, in which a case is drawn for both runs or for neither."""
+    width = a.shape[1]
+    return resample(np.hstack([a, b]), lambda totals: of_b(totals[..., width:]) - of_a(totals[..., :width]), seed)
+
+
+def bootstrap_p(draws: Floats) -> float:
+    """Two-sided, for a statistic whose cases cannot be swapped between the runs."""
+    beyond = min(int((draws <= 1e-12).sum()), int((draws >= -1e-12).sum()))
+    return min(1.0, 2 * (beyond + 1) / (len(draws) + 1))

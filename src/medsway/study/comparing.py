@@ -69,7 +69,12 @@ def _shared_cases(test: str, first: Results, second: Results, observed_a: Observ
         return cases
     # In different data, one id may name two things.
     with Journal(first.folder) as journal_a, Journal(second.folder) as journal_b:
-        return {case for case in cases if journal_a.case(kind, case) == journal_b.case(kind, case)}
+        return {case for case in cases if _core(journal_a.case(kind, case)) == _core(journal_b.case(kind, case))}
+
+
+def _core(case: dict[str, Any]) -> dict[str, Any]:
+    """Other evidence or other false context for the same question is what a comparison may be about."""
+    return {name: part for name, part in case.items() if name not in ("explanation", "extras", "tags")}
 
 
 def _rows(test: str, observed_a: Observed, observed_b: Observed) -> Iterator[dict[str, Any]]:
