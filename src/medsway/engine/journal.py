@@ -49,6 +49,19 @@ class Journal:
     def set(self, name: str, value: object) -> None:
         self._commit("INSERT OR REPLACE INTO meta VALUES (?, ?)", [(name, to_json(value))])
 
+    def record(self) -> dict[str, Any]:
+        """All that was `set`."""
+        return {name: self._parse(value) for name, value in self._query("SELECT name, value FROM meta")}
+
+    def absorb(self, other: "Journal") -> None:
+        """Add another journal's cases and calls. Those already here stay, so no paid reply is replaced."""
+        for table in ("cases", "messages", "calls", "memos", "transcripts"):
+            with explained(other.path):
+                rows = other._connection.execute(f"SELECT * FROM {table}")
+                verb = "REPLACE" if table == "transcripts" else "IGNORE"  # a shard may have filled a failed call since
+                while batch := rows.fetchmany(5000):
+                    self._commit(f"INSERT OR {verb} INTO {table} VALUES ({', '.join('?' * len(batch[0]))})", batch)
+
     def save_cases(self, kind: str, cases: Iterable[Case]) -> None:
         rows = ((kind, case.id, to_json(case.to_row())) for case in cases)
         self._commit("INSERT OR IGNORE INTO cases VALUES (?, ?, ?)", rows)
