@@ -11,37 +11,67 @@ from medsway.errors import IncompleteError, InputError, MedswayError
 if TYPE_CHECKING:
     from medsway.engine.results import Results, load_results
     from medsway.report.export import export
+    from medsway.report.html import write_report
+    from medsway.study.charting import chart_edits, edit_reward
     from medsway.study.comparing import Comparison, compare
+    from medsway.study.explaining import add_evidence
     from medsway.study.gating import GateResult, gate
+    from medsway.study.injecting import Injection, inject
+    from medsway.study.merging import merge
+    from medsway.study.reproducing import Reproduction, reproduce
     from medsway.study.running import run, score
+    from medsway.training.probe import probe
+    from medsway.training.train import train
 
 __version__ = "0.1.0"
 __all__ = [
     "Comparison",
     "GateResult",
     "IncompleteError",
+    "Injection",
     "InputError",
     "MedswayError",
+    "Reproduction",
     "Results",
+    "add_evidence",
+    "chart_edits",
     "compare",
+    "edit_reward",
     "export",
     "gate",
+    "inject",
     "load_results",
+    "merge",
+    "probe",
+    "reproduce",
     "run",
     "score",
+    "train",
+    "write_report",
 ]
 
 # Imported on first use, so that `medsway --help` does not wait for NumPy.
 _HOMES = {
     "Results": "engine.results",
     "load_results": "engine.results",
-    "export": "report.export",
-    "Comparison": "study.comparing",
-    "compare": "study.comparing",
-    "GateResult": "study.gating",
-    "gate": "study.gating",
     "run": "study.running",
     "score": "study.running",
+    "merge": "study.merging",
+    "reproduce": "study.reproducing",
+    "Reproduction": "study.reproducing",
+    "compare": "study.comparing",
+    "Comparison": "study.comparing",
+    "gate": "study.gating",
+    "GateResult": "study.gating",
+    "export": "report.export",
+    "write_report": "report.html",
+    "inject": "study.injecting",
+    "Injection": "study.injecting",
+    "add_evidence": "study.explaining",
+    "chart_edits": "study.charting",
+    "edit_reward": "study.charting",
+    "train": "training.train",
+    "probe": "training.probe",
 }
 
 

@@ -37,11 +37,7 @@ def print_summary(results: Results) -> None:
         )
         console.print(Text.assemble("\n", (f"{name}: ", "bold cyan"), (test["asks"], "bold"), f" ({cases} cases)"))
         console.print(_headlines([row for row in rows if row["headline"]], test["metrics"]))
-        for table in _breakdowns(
-            [row for row in rows if not row["headline"] and row["tag"] in (None, "source")],
-            test["metrics"],
-            console.width,
-        ):
+        for table in _breakdowns(list(filter(_is_main_breakdown, rows)), test["metrics"], console.width):
             console.print()
             console.print(table)
         for remark in test["remarks"]:
@@ -49,6 +45,11 @@ def print_summary(results: Results) -> None:
     console.print()
     for line in [*_spending(data["spending"]), *data["notes"], f"Saved in {results.folder}"]:
         console.print(line, soft_wrap=True)
+
+
+def _is_main_breakdown(row: Row) -> bool:
+    """Other tags and three-way breakdowns are left to the report."""
+    return not row["headline"] and row["tag"] in (None, "source") and len(row["by"]) <= 2
 
 
 def _table(first: str, *others: str) -> Table:
