@@ -75,8 +75,10 @@ def _placed_source(source: str, folder: Path) -> str:
 
 def _placed_spec(spec: str, folder: Path) -> str:
     scheme, _, name = spec.partition("/")
-    if name and (scheme == "http" or (scheme == "hf" and _is_there(name, folder))):
-        return f"{scheme}/{_beside(name, folder)}"
+    if scheme == "http" and name:
+        return f"http/{_beside(name, folder)}"
+    if scheme == "hf" and _is_there(name, folder):
+        return f"hf/{_beside(name, folder.resolve())}"  # the spec is pinned, so it may not vary with the working folder
     if scheme == "python":
         module, _, function = name.rpartition(":")
         stem = module.replace(".", "/")
