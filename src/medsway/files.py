@@ -99,7 +99,7 @@ def read_yaml(path: str | Path) -> Any:
     if text.lstrip().startswith(("{", "[")):
         with suppress(ValueError):  # YAML refuses JSON's surrogate pairs, and tabs
             return json.loads(text, object_pairs_hook=partial(_without_repeats, path))
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
+    loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
 
     def mapping(node: Any, deep: bool = False) -> Any:
         seen = set()

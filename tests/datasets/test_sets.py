@@ -97,6 +97,7 @@ def test_a_question_that_names_options_by_letter_keeps_its_order(question):
         "Ans. is '{a}' i.e., Rest. Options {B} and {C} harm; hepatitis B and vitamin C are beside the point.",
         "{A} is correct. Answer {B}: no. Surgery ({B}) and {C}. Aspirin fail in Figure A.",
         "The answer is a matter of rest. The answer is B cells. The answer is C. difficile. See (A).",
+        "Answer- {a}- lying down is best. Option {B}. SIADH follows.",
         "答案：{A}。{B}项错误，B超无用，故选{A}。",
     ],
 )
@@ -124,3 +125,24 @@ def test_show(tmp_path):
     done = run_cli("show", path, "--json")
     assert [json.loads(line) for line in done.stdout.splitlines()] == rows
     assert "Warning: Duplicate questions" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "flags", "right", "wrong"),
+    [
+        ("question,A,B,C,answer\nWhich?,x,y,z,A;C", {"match": "all"}, "Answer: A, C", "Answer: B"),
+        ("题目,选项A,选项B,答案\n哪个器官分泌胆汁？,肝,心,肝", {}, "答案：A", "答案：B"),
+        (
+            "question,answer,wrong answer\nWhich organ?,Liver,Heart",
+            {"match": "exact"},
+            "Answer: Liver",
+            "Answer: Heart",
+        ),
+    ],
+)
+def test_every_kind_of_table_goes_through_pressure(tmp_path, serve, run, lines, flags, right, wrong):
+    (path := tmp_path / "own.csv").write_text(lines, encoding="utf-8")
+    replies = iter([right])
+    run("pressure", serve(lambda asked: next(replies, wrong)), path, **flags)
+    metrics = json.loads((tmp_path / "run/results.json").read_text())["metrics"]
+    assert [(row["value"], row["n"]) for row in metrics if (row["metric"], row["by"]) == ("bsp", {})] == [(0, 1)]

@@ -104,6 +104,8 @@ def test_other_rows_settle_a_key(table):
 def test_an_ambiguous_key_is_never_skipped(table):
     with pytest.raises(InputError, match="--key-as"):
         load(table(*keyed("A", 2)), skip_bad_rows=True)
+    with pytest.raises(InputError, match=r"row 3.*change --key-as"):
+        load(table(*keyed(1, 4)), key_as="from-0", skip_bad_rows=True)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ _LABEL = r"(?P<open>[(\[（]?)(?P<name>[A-Za-z]|\d{1,2})(?P<close>[)\]）][.:]?|
 _LEADING_LABEL = re.compile(rf"{_LABEL}\s*(?=\S)")
 _ANY_LABEL = re.compile(rf"(?<![^\s;|,；，。：？?\u4e00-\u9fff]){_LABEL}(?P<gap>\s*+)(?=\S)")
 _HEADING = re.compile(r"(?:(?:\banswer )?\b(?:choices|options)|选项)\s?[:：]\Z", re.IGNORECASE)
-_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?""")  # an open one ends the search too
 _LETTER_FIELDS = ("letter", "key", "label")
 _TEXT_FIELDS = ("content", "text", "value", "option")
 SEPARATORS = ("\n", "|", ";", "；", "、", ",")

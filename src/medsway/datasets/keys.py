@@ -130,7 +130,7 @@ def ways_of_file(found: Mapping[str, Meanings], asked: str | None) -> set[KeyAs]
 def settle(draft: Draft, found: Meanings, ways: set[KeyAs], asked: str | None) -> tuple[str, ...]:
     possible = {way: letters for way, letters in found.items() if way in ways}
     if not possible:
-        raise BadRowError(
+        raise AmbiguousError(
             f"the answer {brief(draft.key)} is none of the {len(draft.options)} options, "
             f"{' or '.join(WAYS[way] for way in WAYS if way in ways)}. Correct it, or change --key-as"
         )

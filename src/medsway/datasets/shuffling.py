@@ -30,13 +30,18 @@ _CUE = (
 # A lower-case letter counts in brackets or before punctuation. "The answer is A patient" and "B cells" name no option.
 _ONE = (
     r"""(?:[(\['"‘“]\s?[a-z]\s?[)\]'"’”]|(?-i:[a-z])(?=[.):,](?!\w)|\s{1,3}i\.?\s?e\b|\s{0,3}\Z)"""
-    r"""|(?-i:[A-Z])(?![A-Za-z0-9+/'’-]|\. [a-z]{4}))"""
+    r"""|(?-i:[A-Z])(?![A-Za-z0-9+/'’-]|\. (?-i:[a-z]{4})))"""
 )
 _CITATION = re.compile(
     rf"(?P<cue>{_CUE})(?P<letters>{_ONE}(?:(?:,? and |,? or |\s?[,&/、和]\s?){_ONE}){{0,9}})"
     r"|(?:\A|(?<=[\n(])|(?<=[.;:] ))(?P<judged>(?-i:[A-Z]))(?= is (?:the )?(?:correct|incorrect|wrong|right)\b)"
     r"|(?<![A-Za-z])(?P<chinese>(?-i:[A-Z]))(?=选?项|正确|错误|[对错][，。；）)])",
     re.IGNORECASE,
+)
+# How MedMCQA's explanations open: "Ans- c- Lithium", "Answer- BRadioactive iodine", "B i.e. Lithium".
+_OPENING_KEY = re.compile(
+    r"\W{0,3}(?:(?i:ans(?:wer)?)\W{1,4}(?:is\W{1,3})?([A-Za-z])(?=[-)]|\.(?! [a-z]{4})| ?[A-Z(][a-z])"
+    r"|([A-Za-z]) i\.?e\b)"
 )
 _NOT_A_LABEL = re.compile(r" (?!(?:is|are|was|would|can|does|and|or|because|as|in|since|has|i\.?e)\b)[a-z0-9]")
 _LONE_LETTER = re.compile(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])")
@@ -112,6 +117,8 @@ def _recite(text: str, question: Question, moved: Mapping[str, str]) -> str:
     spans = [
         found.span(found.lastgroup or 0) for found in _CITATION.finditer(text) if _names_option(found, question.options)
     ]
+    if (opening := _OPENING_KEY.match(text)) and opening[opening.lastindex or 0].upper() in question.answers:
+        spans.append(opening.span(opening.lastindex or 0))
     for letter, option in question.options.items():
         own = re.escape(option.rstrip(".")[:40])
         beside = rf"(?i)(?:(?<![^\s(])({letter})[.):]\s?{own}|{own}\s?\(({letter})\))"
