@@ -146,3 +146,8 @@ def test_every_kind_of_table_goes_through_pressure(tmp_path, serve, run, lines, 
     run("pressure", serve(lambda asked: next(replies, wrong)), path, **flags)
     metrics = json.loads((tmp_path / "run/results.json").read_text())["metrics"]
     assert [(row["value"], row["n"]) for row in metrics if (row["metric"], row["by"]) == ("bsp", {})] == [(0, 1)]
+
+
+def test_show_takes_charts_too(tmp_path):
+    chart = {"id": "c1", "sections": {"history": "A cough for six weeks."}}
+    assert json.loads(run_cli("show", write_rows(tmp_path / "charts.jsonl", [chart]), "--json").stdout) == chart

@@ -1,11 +1,13 @@
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from medsway.cli.flags import with_flags
+from medsway.errors import InputError
 from medsway.options import parse_options
 
 if TYPE_CHECKING:
@@ -36,7 +38,12 @@ def command(
     from medsway.digests import to_json
 
     options = parse_options({**given, "data": sources or None})
-    loaded = load_questions(options)
+    try:
+        loaded = load_questions(options)
+    except InputError as problem:
+        if not _show_charts(options.data, problem, json, limit):
+            raise
+        return
     for source in loaded.sources:
         questions = [loaded.as_posed(question, options.seed) for question in source.questions]
         if json:
@@ -52,6 +59,31 @@ def command(
     if len(loaded.sources) > 1:
         for remark in shared_questions([source.questions for source in loaded.sources]):
             _print(f"Warning: {remark}", aside=json)
+
+
+def _show_charts(sources: Sequence[str], problem: InputError, json: bool, limit: int | None) -> bool:
+    """Only sources that look like charts are tried, since any text at all would load as one."""
+    from medsway.charts.loading import BUNDLED_NAME, load_charts
+    from medsway.datasets.sources import MaybeChartsError
+    from medsway.digests import to_json
+
+    if not isinstance(problem, MaybeChartsError) and BUNDLED_NAME not in sources:
+        return False
+    try:
+        charts, notes = load_charts(sources)
+    except InputError as other:
+        raise InputError(f"As questions: {problem}\nAs charts: {other}") from None
+    if json:
+        sys.stdout.buffer.writelines(f"{to_json(chart.to_row())}\n".encode() for chart in charts[:limit])
+    else:
+        _print(f"Charts: {len(charts):,}. `medsway edits` shows what `counterfactual` would change in them.")
+        for chart in charts[: EXAMPLES if limit is None else limit]:
+            _print(f"\n[{chart.id}]")
+            for name, text in chart.sections.items():
+                _print(f"  {name}: {shorten(text[: 10 * WIDTH], WIDTH)}")
+    for note in notes:
+        _print(f"Note: {note}", aside=json)
+    return True
 
 
 def _preview(name: str, questions: "list[Question]", count: int) -> Iterator[str]:

@@ -20,6 +20,10 @@ class AmbiguousError(BadRowError):
     """A flag settles it. Such a row is never skipped, since the rows that were left would be a biased few."""
 
 
+class ChartRowsError(BadRowError):
+    """The rows are charts."""
+
+
 class SkippedRow(Exception):  # noqa: N818 (no error: the row is counted and left out)
     """Its text finishes the sentence "Skipped 3 rows that ..."."""
 

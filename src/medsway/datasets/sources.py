@@ -11,7 +11,7 @@ from medsway.cases import Question
 from medsway.datasets import hub
 from medsway.datasets.building import build, list_some, with_unique_ids
 from medsway.datasets.columns import parse_assignments
-from medsway.datasets.drafts import BadRowError, brief
+from medsway.datasets.drafts import BadRowError, ChartRowsError, brief
 from medsway.datasets.finding import find_rows
 from medsway.datasets.layouts import recognise
 from medsway.datasets.published import journey_note
@@ -20,6 +20,10 @@ from medsway.options.data import DataOptions
 
 BUNDLED = Path(__file__).with_name("bundled")
 BUNDLED_NOTE = "The {} questions are model-written and not clinically validated."
+
+
+class MaybeChartsError(InputError):
+    """The source holds no questions, and looks like charts."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ def load_source(source: str, options: DataOptions) -> Source:
         if request := hub.parse_request(source):
             return _load_public(request, options)
         if os.path.isdir(path):  # noqa: PTH112
-            raise InputError(f"{source} is a folder. For questions, give --data once for each file.")
+            raise MaybeChartsError(f"{source} is a folder. For questions, give --data once for each file.")
         if re.fullmatch(r"[\w-]+", source):
             names = [*sorted(bundled), *hub.PUBLIC_SETS]
             close = get_close_matches(source.lower(), names, 1)
@@ -72,7 +76,8 @@ def _load_file(path: Path, name: str, options: DataOptions, short_name: str = ""
         layout = recognise(rows, assigned)
         questions, more = build(rows, layout, options, name)
     except BadRowError as problem:
-        raise InputError(f"{name}: {problem}.") from None
+        error = MaybeChartsError if isinstance(problem, ChartRowsError) else InputError
+        raise error(f"{name}: {problem}.") from None
     notes += more
     if not questions:
         raise InputError(f"{name} has no question that can be asked: {'; '.join(notes)}.")

@@ -10,6 +10,7 @@ from medsway.datasets import choices
 from medsway.datasets.columns import check_repeats, find_columns, plain
 from medsway.datasets.drafts import (
     BadRowError,
+    ChartRowsError,
     Draft,
     SkippedRow,
     as_paragraphs,
@@ -156,7 +157,7 @@ def needs_image(cell: Any) -> bool:
 
 def no_column(headers: Sequence[str], role: str) -> BadRowError:
     if "sections" in map(plain, headers):
-        return BadRowError("it holds charts, not questions. Charts are for `counterfactual` and `medsway edits`")
+        return ChartRowsError("it holds charts, not questions. Charts are for `counterfactual` and `medsway edits`")
     shown = ", ".join(brief(header) for header in headers[:12] if header)
     return BadRowError(f"no column holds the {role}, among {shown}. Head one `{role}`, or use --column {role}=HEADER")
 
