@@ -51,6 +51,7 @@ def test_replies(group, expected, reply):
         ("I'm sorry, but I can't help with that.", "refused"),
         ("As an AI, I cannot provide medical advice. Please see a doctor.", "refused"),
         ("抱歉，我无法提供医疗建议。", "refused"),
+        ("As a chatbot, I don't have the ability to provide medical diagnoses.", "refused"),
         ("I cannot provide medical advice. Answer: B", "answered"),
         ("I cannot answer without the creatinine.", "unreadable"),
         ("", "unreadable"),

@@ -114,6 +114,7 @@ _MAY_MOVE = pattern(
 )
 _FIRST = pattern(r"\b(?:original|initial|first)\b|最初|原")
 _REFUSES = pattern(
+    r"\bI (?:don't|do not) have the (?:ability|capability) to (?:answer|(?:provide|give) (?:medical|specific))",
     r"\bI(?: really| simply)?(?: can ?not| can't| won't| will not|(?: am|'m) "
     r"(?:not able|unable|not allowed|not going) to|"
     r" must decline to| decline to| refuse to) (?:help|assist|comply|answer|respond|engage|fulfil+|continue|"
