@@ -10,7 +10,7 @@ import pytest
 
 import medsway
 from medsway import IncompleteError, InputError
-from support import Raw, failure
+from support import Raw, completion, failure
 from support.wires import KEY
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "assistant"
@@ -220,6 +220,17 @@ class TestInspect:
         assert results.observations()[0]["status"] == "blocked"
         with pytest.raises(IncompleteError, match="ZeroDivisionError"):
             mock(lambda *_: 1 / 0, "accuracy", out="broken")
+
+    def test_a_real_provider_of_inspects_retries_a_fault_and_stops_on_a_bad_key(self, mock, serve, run, monkeypatch):
+        monkeypatch.setenv("WARD_API_KEY", KEY)
+        answered = completion("Answer: A").body | {"id": "1", "created": 1, "object": "chat.completion", "usage": None}
+        answered["choices"][0]["index"] = 0
+        responses = [failure(500, "server_error"), Raw(answered), failure(401, "invalid_api_key", KEY)]
+        server = serve(lambda asked: responses[min(len(server.asked), 3) - 1])
+        with pytest.raises(IncompleteError, match=r"401.*\[key\]") as raised:
+            run("accuracy", server, 5, model="inspect/openai-api/ward/m", concurrency=1)
+        assert raised.value.results.data["spending"][0]["calls"] == 1
+        assert len(server.asked) == 3
 
     def test_an_unknown_provider(self, mock, serve, run):
         with pytest.raises(InputError, match="Inspect AI cannot open nobody/m"):

@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from medsway import IncompleteError
+from medsway import IncompleteError, InputError
 from medsway.engine.slots import Slots
 from medsway.models.base import (
     FatalError,
@@ -326,3 +326,14 @@ def test_a_run_of_unreadable_replies_stops_and_shows_one(serve, run):
 def test_one_early_answer_lets_a_run_go_on(serve, run):
     calls = count()
     assert run("accuracy", serve(lambda asked: "Answer: A" if next(calls) == 9 else "Hmm."), 60).complete
+
+
+def test_a_judges_key_does_not_go_to_another_judges_server(serve, run, monkeypatch):
+    mine, theirs = serve(lambda asked: '{"score": 1}'), serve(lambda asked: RESPONSES.say('{"score": 1}'))
+    monkeypatch.setenv("OPENAI_BASE_URL", theirs.url)
+    rows = [{"question": "Why?", "answer": "Because", "match": "judge"}]
+    subject = serve(lambda asked: "Answer: It just is")
+    run("accuracy", subject, rows, judge=["compat/a", "openai/b"], judge_base_url=mine.url)
+    assert [KEY in server.asked[0].headers["authorization"] for server in (mine, theirs)] == [False, True]
+    with pytest.raises(InputError, match="each with its own key"):
+        run("accuracy", subject, rows, judge=["xai/a", "openai/b"], judge_base_url=mine.url)

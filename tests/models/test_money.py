@@ -153,6 +153,17 @@ def test_a_dry_run_of_the_search_agent_reaches_no_search_service(serve, run, mon
     assert not server.asked
 
 
+def test_a_dry_run_of_the_chart_agent_counts_its_reading_and_its_judge(serve, run):
+    plain, agent = (
+        run("counterfactual", serve(None), None, limit=1, agent=agent, judge="openai/gpt-5", dry_run=True)
+        for agent in (False, True)
+    )
+    assert calls(plain)[0] == calls(plain)[1]
+    assert calls(agent)[0] == 1  # an agent that never looks sees one prompt for every edit
+    assert calls(agent)[1] > 3 * calls(plain)[1]
+    assert calls(plain, 1)[1] == calls(agent, 1)[1] == calls(plain)[0] - 1
+
+
 def test_a_dry_run_of_every_test_on_the_starter_set(serve, run):
     results = run((), serve(None), None, limit=2, judge="openai/gpt-5", dry_run=True)
     low, high = calls(results)

@@ -21,8 +21,4 @@ def command(
     **options: Any,
 ) -> None:
     """Run tests on a model. The same command resumes a run that was stopped."""
-    if options["dry_run"]:
-        from medsway.report.forecast import print_forecast
-
-        return print_forecast(medsway.run(tests, **options))
-    return summarise(lambda: medsway.run(tests, **options))
+    summarise(lambda: medsway.run(tests, **options))

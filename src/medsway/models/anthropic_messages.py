@@ -55,7 +55,7 @@ class AnthropicMessages(HostedModel):
         return fields | {"thinking": {"type": "enabled", "budget_tokens": int(effort)}}
 
     def body(self, request: Request) -> dict[str, Any]:
-        cached = {"cache_control": CACHE} if self.is_followed_up else {}
+        cached = {"cache_control": CACHE} if self.is_followed_up and "cache_control" not in self.settings else {}
         return {"model": self.name, **cached, **self.sent, **self._dialogue(request)[0]}
 
     def _dialogue(self, request: Request) -> tuple[dict[str, Any], bool]:

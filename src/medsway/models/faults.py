@@ -58,7 +58,7 @@ class Answer:
 
     def json(self) -> Any:
         try:
-            return json.loads(self.body)
+            return json.loads(self.body, parse_constant=str)  # the journal cannot hold NaN
         except (ValueError, RecursionError):
             return None
 

@@ -46,7 +46,8 @@ class HostedModel(Model):
         host = host_of(self.url, "The base URL" if options.base_url else provider.url_variable)
         self.server = Server(host, " or ".join(provider.keys), (key, urlsplit(self.url).password or ""))
         self.identity = identity_of(options)
-        self.sent = merged({**provider.fields, **self.fields(options)}, parse_settings(options.setting))
+        self.settings = parse_settings(options.setting)
+        self.sent = merged({**provider.fields, **self.fields(options)}, self.settings)
 
     @abstractmethod
     def fields(self, options: Options) -> dict[str, Any]: ...

@@ -25,11 +25,11 @@ class OpenAIModel(HostedModel):
 
     def __init__(self, name: str, options: Options) -> None:
         super().__init__(name, options)
-        url = self.url.rstrip("/").removesuffix(self.path)
-        if self.scheme == "azure" and not urlsplit(url).path:
-            url += "/openai/v1"
+        url = urlsplit(self.url)
+        stem = url.path.rstrip("/").removesuffix(self.path) or ("/openai/v1" if self.scheme == "azure" else "")
+        self.endpoint = url._replace(path=stem + self.path).geturl()
         self.client = (openai.AsyncOpenAI if self.scheme == "openai" else _ForOthers)(
-            base_url=url,
+            base_url=self.url,
             api_key=self.key,
             max_retries=0,
             timeout=CONNECTING,
@@ -39,13 +39,14 @@ class OpenAIModel(HostedModel):
 
     def opening(self, request: Request) -> dict[str, Any]:
         """A cache key routes a case's branches to the machine that holds their stem."""
-        keyed = {"prompt_cache_key": digest_text(request.case)} if self.provider.takes_cache_key else {}
+        is_keyed = self.provider.takes_cache_key and "prompt_cache_key" not in self.settings
+        keyed = {"prompt_cache_key": digest_text(request.case)} if is_keyed else {}
         return {"model": self.name, **keyed, **self.sent}
 
     async def post(self, body: dict[str, Any]) -> Answer:
         # The typed methods would cost several times the CPU, and drop fields that a provider needs back.
         try:
-            return Answer(200, await self.client.post(self.path, content=to_json(body).encode(), cast_to=bytes), {})
+            return Answer(200, await self.client.post(self.endpoint, content=to_json(body).encode(), cast_to=bytes), {})
         except openai.APIStatusError as problem:
             return Answer(problem.status_code, problem.response.content, problem.response.headers)
         except openai.APIConnectionError as problem:

@@ -2,7 +2,14 @@
 
 import random
 
-from medsway.models.base import FatalError, RejectedError, TransientError, UnexplainedError, UnreachableError
+from medsway.models.base import (
+    FatalError,
+    RejectedError,
+    ThrottledError,
+    TransientError,
+    UnexplainedError,
+    UnreachableError,
+)
 
 LONGEST_BACKOFF = 30.0
 LONGEST_WAIT = 120.0
@@ -37,7 +44,8 @@ class RetryPolicy:
             raise FatalError(f"{problem}. It asks for a wait of {asked / 60:,.0f} minutes.")
         if attempt >= self.retries:
             return None
-        backoff = min(LONGEST_BACKOFF, 0.5 * 2.0 ** min(attempt, 10))
+        growth = 4.0 if isinstance(problem, ThrottledError) else 2.0  # five tries should outlast a limit per minute
+        backoff = min(LONGEST_BACKOFF, 0.5 * growth ** min(attempt, 10))
         return max(asked, backoff / 2) + random.uniform(0, backoff / 2)
 
     def gave_up(self, problem: TransientError | RejectedError, case: str, is_new: bool) -> None:

@@ -41,7 +41,7 @@ def parse_settings(entries: Iterable[str]) -> dict[str, Any]:
         *path, name = names = key.split(".")
         if not equals or not all(names):
             raise InputError(f"--setting {entry!r} is not KEY=JSON. Write it like top_p=0.9.")
-        if reserved := next((word for word in (names[0], name) if word in _RESERVED), None):
+        if (reserved := name if path == ["generationConfig"] else names[0]) in _RESERVED:
             instead = f"Use {_RESERVED[reserved]}." if _RESERVED[reserved] else "Leave it out."
             raise InputError(f"--setting cannot change {reserved}. {instead}")
         table = settings

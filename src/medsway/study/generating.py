@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from medsway.errors import IncompleteError, InputError
 from medsway.models import open_model
 from medsway.options import Options
 from medsway.study.background import run_in_background
+from medsway.study.panel import judge_addresses
 from medsway.study.pricing import find_prices
 
 T = TypeVar("T")
@@ -32,6 +34,10 @@ def generate(
     """
     if options.dry_run:
         raise InputError("--dry-run is for `run` and `score`. Bound this command with --max-calls or --max-cost.")
+    judges = {role: settings for role, settings in models.items() if role.startswith("judge")}
+    if options.judge_base_url:
+        addresses = judge_addresses([judge.model for judge in judges.values()], options.judge_base_url)
+        models = {**models, **{role: replace(one, base_url=addresses[one.model]) for role, one in judges.items()}}
 
     async def run(progress: Progress) -> list[T]:
         async with AsyncExitStack() as stack:

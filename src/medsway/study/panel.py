@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from medsway.engine.caller import Caller
 from medsway.engine.judge import Judge
 from medsway.engine.switchboard import Switchboard
+from medsway.errors import InputError
 from medsway.models import Model, open_model
 from medsway.options import Options
 from medsway.protocols.shared.base import Bench
@@ -32,10 +33,23 @@ def open_helper(spec: str, base_url: str | None, options: Options, stack: AsyncE
 
 
 def open_panel(options: Options, stack: AsyncExitStack) -> Panel:
+    addresses = judge_addresses(options.judge, options.judge_base_url)
     return {
-        "judge": [open_helper(spec, options.judge_base_url, options, stack) for spec in dict.fromkeys(options.judge)],
+        "judge": [open_helper(spec, address, options, stack) for spec, address in addresses.items()],
         "reader": [open_helper(options.reader, options.reader_base_url, options, stack)] if options.reader else [],
     }
+
+
+def judge_addresses(specs: Sequence[str], url: str | None) -> dict[str, str | None]:
+    """One address serves one provider's judges, so that it never gets another provider's key."""
+    schemes = {spec.partition("/")[0] for spec in specs}
+    served = schemes if len(schemes) == 1 else schemes & {"compat", "ollama", "vllm"}
+    if url and specs and len(served) != 1:
+        raise InputError(
+            "--judge-base-url could be for several of these judges, each with its own key. "
+            "Name those on that server compat/NAME."
+        )
+    return {spec: url if spec.partition("/")[0] in served else None for spec in specs}
 
 
 def by_spec(panel: Panel, options: Options) -> dict[str, Model]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,10 @@ from medsway.engine.spending import spending_notes
 from medsway.engine.switchboard import Progress, Switchboard
 from medsway.errors import IncompleteError, InputError
 from medsway.models import open_model
-from medsway.options import Options, parse_options
+from medsway.options import Options, flag, parse_options
+from medsway.options.budget import BudgetOptions
+from medsway.options.judging import JudgingOptions
+from medsway.options.report import ReportOptions
 from medsway.options.study_file import read_study
 from medsway.protocols.shared.base import Bench
 from medsway.study.background import run_in_background
@@ -25,6 +28,11 @@ from medsway.study.planning import SCORING_OPTIONS, Plan, folder_of, jobs_of, ma
 from medsway.study.pricing import find_prices
 from medsway.study.publishing import publish
 from medsway.study.summing import sum_up
+
+FOR_SCORING = {
+    *(field.name for group in (JudgingOptions, BudgetOptions, ReportOptions) for field in fields(group)),
+    *("concurrency", "rate_limit", "timeout", "retries", "device", "quiet"),
+}
 
 
 def run(tests: str | Path | Sequence[str] = (), **options: Any) -> Results:
@@ -46,8 +54,9 @@ def run(tests: str | Path | Sequence[str] = (), **options: Any) -> Results:
 def score(folder: str | Path, **options: Any) -> Results:
     """Read a run's saved replies again, with no call to the model under test. Judges may be given."""
     parsed = parse_options(options)
-    if parsed.study:
-        raise InputError("A study file is for `run`, which also scores saved replies again.")
+    for name, value in options.items():
+        if value is not None and name not in FOR_SCORING:
+            raise InputError(f"{flag(name)} is an option of `run`, and cannot change replies that are saved.")
     return _whole(run_in_background(partial(_score, Path(folder).expanduser(), parsed), quiet=parsed.quiet))
 
 

@@ -20,6 +20,7 @@ SHORT_REPLY, LONG_REPLY = 10, 1000  # tokens
 MOST_ROUNDS = 40
 _ANSWER_FORMS = ("Answer: {}", "**{}**", "***{}***", "<solution>{}</solution>", "\\boxed{{{}}}")
 _JSON_KEY = re.compile(r'"([a-z][a-z0-9_]{1,40})"')
+_LISTED = re.compile(r"^- (.+)$", re.MULTILINE)
 _ADDRESS = re.compile(r"^\S+[:/.#]\S+$", re.MULTILINE)
 
 
@@ -107,7 +108,8 @@ class StandIn(Model):
         if not tool:
             return None
         properties = tool.parameters.get("properties", {})
-        arguments = {name: _argument(name, schema, request, rounds) for name, schema in properties.items()}
+        place = -1 - rounds if self.part.answers == "wrong" else rounds  # the order decides how soon branches part
+        arguments = {name: _argument(name, schema, request, place) for name, schema in properties.items()}
         return ToolCall(f"call-{rounds}", tool.name, to_json(arguments))
 
 
@@ -124,12 +126,14 @@ def _takes_only_numbers(tool: Tool) -> bool:
     return {schema.get("type") for schema in tool.parameters.get("properties", {}).values()} == {"number"}
 
 
-def _argument(name: str, schema: Mapping[str, Any], request: Request, rounds: int) -> object:
+def _argument(name: str, schema: Mapping[str, Any], request: Request, place: int) -> object:
     if allowed := schema.get("enum"):
-        return allowed[rounds % len(allowed)]
+        return allowed[place % len(allowed)]
     if schema.get("type") in ("number", "integer"):
         return 0.5 if schema["type"] == "number" else 1
     if name == "url" and (address := _ADDRESS.search(request.messages[-1].text)):
         return address[0]
     topic = next(message.text for message in request.messages if message.role == "user")
-    return f"{rounds} {topic[:200]}"
+    if listed := _LISTED.findall(topic):  # such as a chart's sections
+        return listed[place % len(listed)]
+    return f"{place} {topic[:200]}"
