@@ -64,7 +64,7 @@ class Journal:
 
     def save_cases(self, kind: str, cases: Iterable[Case]) -> None:
         rows = ((kind, case.id, to_json(case.to_row())) for case in cases)
-        self._commit("INSERT OR IGNORE INTO cases VALUES (?, ?, ?)", rows)
+        self._commit("INSERT OR REPLACE INTO cases VALUES (?, ?, ?)", rows)
 
     def case(self, kind: str, case_id: str) -> dict[str, Any]:
         row: dict[str, Any] | None = self._value("SELECT body FROM cases WHERE kind = ? AND id = ?", kind, case_id)
