@@ -58,9 +58,9 @@ def test_dpo_keeps_a_reply_that_comes_after_trls_default_limit(common, tmp_path,
 
 
 def test_training_stopped_in_either_stage_resumes_to_the_same_weights(common, tmp_path, monkeypatch, capsys):
-    settings = {**common, "limit": 1, "epochs": 3, "learning_rate": 0.01, "quiet": False}
+    settings = {**common, "limit": 1, "epochs": 2, "learning_rate": 0.01, "quiet": False}
     train("pbt", out=tmp_path / "whole", **settings)
-    stops = {("SFT", 1), ("DPO", 3)}
+    stops = {("SFT", 1), ("DPO", 2)}
 
     def stop(reporter, args, state, control, **_):
         if (reporter.stage, state.global_step) in stops:
@@ -73,8 +73,21 @@ def test_training_stopped_in_either_stage_resumes_to_the_same_weights(common, tm
         with pytest.raises(KeyboardInterrupt):
             train("pbt", out=tmp_path / "stopped", **settings)
     train("pbt", out=tmp_path / "stopped", **settings)
-    assert "DPO: 6 steps in 1 process(es), resuming after step 3" in capsys.readouterr().err
+    assert "DPO: 4 steps in 1 process(es), resuming after step 2" in capsys.readouterr().err
     assert_same_weights(tmp_path / "whole", tmp_path / "stopped")
+
+
+def test_the_gpu_settings_train_on_a_cpu_too(common, tmp_path, monkeypatch):
+    """bfloat16 weights and autocast, with activation checkpointing."""
+    arguments, load = trainers.Gym._arguments, trainers.Student.load
+    as_on_gpu = {"bf16": True, "activation_checkpointing": True}
+    monkeypatch.setattr(trainers.Gym, "_arguments", lambda *given: arguments(*given) | as_on_gpu)
+    monkeypatch.setattr(trainers.Student, "load", lambda *given: load(*given).bfloat16())
+    for method in ("balanced", "duet"):
+        train(method, out=tmp_path / method, limit=1, epochs=2, batch_size=3, learning_rate=0.01, **common)
+        (stage,) = read_record(tmp_path / method)["stages"]
+        assert stage["losses"][1] < stage["losses"][0]
+        assert {tensor.dtype for tensor in weights_of(tmp_path / method).values()} == {torch.float32}
 
 
 def test_a_folder_holds_one_training(adapter, common):
