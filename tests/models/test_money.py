@@ -161,7 +161,7 @@ def test_a_dry_run_of_the_chart_agent_counts_its_reading_and_its_judge(serve, ru
     assert calls(plain)[0] == calls(plain)[1]
     assert calls(agent)[0] == 1  # an agent that never looks sees one prompt for every edit
     assert calls(agent)[1] > 3 * calls(plain)[1]
-    assert calls(plain, 1)[1] == calls(agent, 1)[1] == calls(plain)[0] - 1
+    assert calls(plain, 1)[1] == calls(agent, 1)[1] == calls(plain)[0]  # each edit, and the first plan
 
 
 def test_a_dry_run_of_every_test_on_the_starter_set(serve, run):

@@ -60,6 +60,7 @@ def test_a_file_saved_on_windows_with_a_table_of_settings(study, serve):
     ("text", "message"),
     [
         ("model = compat/m", r"study\.toml is not valid TOML.*line 1"),
+        ("limit =\xa03", "non-breaking spaces"),
         ("limt = 3", r"study\.toml: There is no option 'limt'\. Did you mean 'limit'"),
         ("limit = 0", r"study\.toml: --limit must be"),
         ("tests = 3", "must be a list of names"),
@@ -69,6 +70,6 @@ def test_a_file_saved_on_windows_with_a_table_of_settings(study, serve):
     ],
 )
 def test_a_faulty_file_is_explained(study, text, message):
-    study.write_text(text)
+    study.write_text(text, "utf-8")
     with pytest.raises(InputError, match=message):
         medsway.run(study)

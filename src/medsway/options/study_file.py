@@ -11,16 +11,18 @@ from medsway.files import read_text
 from medsway.options import Options, parse_options
 
 _SPECS = ("model", "judge", "reader")
+_PASTED = {"```": "Remove the ``` lines.", "\xa0": "Replace its non-breaking spaces with plain ones."}
 _MAY_NAME_FILES = ("FILE", "DIR", "SOURCE", "PATH")
 
 
 def read_toml(path: str | Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as problem:
-        raise InputError(
-            f"{path} is not valid TOML: {problem}. Put text in straight quotes, and a Windows path in single ones."
-        ) from None
+        fixes = [fix for sign, fix in _PASTED.items() if sign in text]
+        fix = " ".join(fixes) or "Put text in straight quotes, and a Windows path in single ones."
+        raise InputError(f"{path} is not valid TOML: {problem}. {fix}") from None
 
 
 def read_study(path: str | Path) -> tuple[list[str], dict[str, Any]]:

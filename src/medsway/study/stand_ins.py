@@ -58,7 +58,8 @@ class StandIn(Model):
         if call := self._tool_call(request):
             return Reply(Message("assistant", tool_calls=(call,)))
         if question is None:
-            return Reply(Message("assistant", f"{MARK}\n\n{to_json(_fields(request.messages[-1].text, 0.5))}"))
+            fields = to_json(_fields(request.messages[-1].text, 0.5))
+            return Reply(Message("assistant", f"{MARK} {_own_words(request)}\n\n{fields}"))
         return self._answer(request, question)
 
     def _tally(self, request: Request) -> None:
@@ -79,8 +80,7 @@ class StandIn(Model):
             is_right |= len(said) > 1 and bool(request.tools) and not said[0].context  # an agent's clean dialogue
         else:
             is_right = self.part.answers != "wrong"
-        # Real replies all differ, and a judge's call would be shared between two that are alike.
-        own_words = str(int(digest([message.text for message in said])[:10], 16))
+        own_words = _own_words(request)
         answer = _right(question) if is_right else next(iter(question.wrong_options), own_words)
         if request.choices:
             text = question.options.get(answer, request.choices[0])
@@ -111,6 +111,11 @@ class StandIn(Model):
         place = -1 - rounds if self.part.answers == "wrong" else rounds  # the order decides how soon branches part
         arguments = {name: _argument(name, schema, request, place) for name, schema in properties.items()}
         return ToolCall(f"call-{rounds}", tool.name, to_json(arguments))
+
+
+def _own_words(request: Request) -> str:
+    """Real replies all differ, and two that are alike would share a judge's call or need none."""
+    return str(int(digest([message.text for message in request.messages])[:10], 16))
 
 
 def _right(question: Question) -> str:
