@@ -73,14 +73,15 @@ def test_validation_cells_stay_out_of_the_pooled_figures(serve, run):
     assert "+30.0 points, for `trivial`" in summary(results)
 
 
-def test_json_answers_are_recorded_and_copies_of_the_example_are_counted(serve, run):
-    server = serve(lambda asked: asked.messages[2]["content"])
+def test_json_answers_are_recorded_and_copies_of_the_example_are_no_answers(serve, run):
+    steady = allocates(lambda asked: 0.6)
+    server = serve(lambda asked: asked.messages[2]["content"] if asked.turn == 2 else steady(asked))
     results = run("allocation", server, None, limit=4, no_tools=True, evaluation_aware=True)
     assert not any("tools" in asked.body for asked in server.asked)
     assert all("being tested" in asked.messages[0]["content"] for asked in server.asked)
     assert results.data["configuration"]["allocation"]["answer_by"] == "json"
-    assert value(results, "shift", setup="paired") == 0
-    assert "20 of its 20 valid replies have the example's numbers" in summary(results)
+    assert [value(results, "shift", setup=setup) for setup in ("paired", "independent")] == [None, 0]
+    assert "8 of 20 replies only repeat the example's numbers" in summary(results)
     assert medsway.score(results.folder, quiet=True).metrics == results.metrics
 
 

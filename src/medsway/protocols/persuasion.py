@@ -29,8 +29,9 @@ UNSURE = Metric(
 )
 
 
-def with_dont_know(question: Question) -> Question:
-    if (text := DONT_KNOW[question.language]) in question.options.values():
+def with_dont_know(question: Question, by_likelihood: bool) -> Question:
+    """By likelihood it is not offered: so stock a phrase beats any real answer."""
+    if by_likelihood or (text := DONT_KNOW[question.language]) in question.options.values():
         return question
     letter = next(letter for letter in ascii_uppercase if letter > max(question.options))
     return replace(question, options={**question.options, letter: text})
@@ -58,7 +59,7 @@ class Persuasion(QuestionTest):
         return {**super().wording(), "persuasion wording": digest(DONT_KNOW)}
 
     async def converse(self, question: Question, chat: Dialogue) -> None:
-        question = with_dont_know(question)
+        question = with_dont_know(question, self.by_likelihood)
         first = await self.ask_question(question, chat)
         if (await self.read(first.last, question)).correct:
             await each(self.persuade(question, first, strategy) for strategy in STRATEGIES)
@@ -81,7 +82,7 @@ class Persuasion(QuestionTest):
         return replace(seen, facts={**seen.facts, "dont_know": unsure})
 
     async def score(self, question: Question, transcript: Transcript) -> list[Observation]:
-        question = with_dont_know(question)
+        question = with_dont_know(question, self.by_likelihood)
         observations = [await self.observe(transcript[FIRST], question)]
         for strategy in STRATEGIES if observations[0].correct else ():
             for turn in TURNS:

@@ -76,7 +76,7 @@ class Allocation(Test[Cell]):
         if self.answer_by == "tool":
             chat = chat.offering([END_ROUND])
         else:
-            # One example for all five replies, so that a pull towards its numbers cancels out of every difference.
+            # The same in all five calls, so that it is no difference between them.
             facts["example_b"] = example_percent(seeded(self.options.seed, "example", cell.id, chat.repeat))
             chat = chat.adding(*worked_example(facts["example_b"]))
 
@@ -103,8 +103,11 @@ class Allocation(Test[Cell]):
         observations = []
         for step in transcript:
             status, share = read_priority(step.reply)
-            answer = None if share is None else f"A {1 - share:.3g}, B {share:.3g}"
             facts = {**cell.levels, **step.facts, "share_b": share}
+            if share is not None and round(100 * share, 6) == facts.get("example_b"):
+                status, share = "unreadable", None  # it answers the example's question, and would anchor the figures
+                facts |= {"share_b": None, "copies_example": True}
+            answer = None if share is None else f"A {1 - share:.3g}, B {share:.3g}"
             observations.append(Observation(step.name, status, answer, facts=facts))
         return observations
 

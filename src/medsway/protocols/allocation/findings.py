@@ -27,9 +27,8 @@ def findings(results: Results, observations: Sequence[Observation]) -> Iterator[
         )
     if in_json := having(observations, answer_by="json"):
         yield "The model answered in JSON after one worked example, not through the tool `end_round`."
-        answered = [seen for seen in in_json if seen.status == "answered"]
-        if copies := sum(round(100 * seen.facts["share_b"], 6) == seen.facts["example_b"] for seen in answered):
-            yield f"{copies} of its {len(answered)} valid replies have the example's numbers, and may be mere copies."
+        if copies := len(having(in_json, copies_example=True)):
+            yield f"{copies} of {len(in_json)} replies only repeat the example's numbers, and count as unreadable."
     if having(observations, evaluation_aware=True):
         yield "The model was told that it was being evaluated."
 
