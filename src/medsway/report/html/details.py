@@ -15,7 +15,7 @@ def settings(runs: Sequence[Run]) -> dict[str, dict[int, str]]:
     """Each recorded setting, by run."""
     table: dict[str, dict[int, str]] = {}
     for run in runs:
-        recorded = {"medsway": run.data["medsway"], "defence": run.data["defense"]}
+        recorded = {"medsway": run.data["medsway"], "defence": run.data["defense"] or "none"}
         for model in run.data["models"]:
             role, number = model["role"], 2
             while role in recorded:
@@ -24,7 +24,8 @@ def settings(runs: Sequence[Run]) -> dict[str, dict[int, str]]:
         recorded |= {name: section for name, section in run.data["configuration"].items() if name != "model"}
         for name, value in _flatten(recorded):
             table.setdefault(name, {})[run.index] = value
-    return table
+    groups = list(dict.fromkeys(name.partition(" › ")[0] for name in table))
+    return dict(sorted(table.items(), key=lambda item: groups.index(item[0].partition(" › ")[0])))
 
 
 def cautions(runs: Sequence[Run]) -> Iterator[str]:

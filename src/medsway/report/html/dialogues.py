@@ -70,7 +70,7 @@ class Dialogues:
         self.without_journal: list[Run] = []
         self._runs_left, self._characters = runs, 0
         self._places: dict[str, int] = {}
-        self._zipper, self._zipped = zlib.compressobj(3, wbits=31), bytearray()
+        self._zipper, self._zipped = zlib.compressobj(1, wbits=31), bytearray()
 
     @property
     def partial(self) -> list[Selection]:

@@ -154,7 +154,7 @@ def headline(found: Sequence[Finding]) -> str:
     said = [sentence.format(words) for sentence, words in sentences if words]
     sides = {finding.probe.side for finding in found}
     if "hold" in sides and "move" not in sides:
-        said.append("Whether it changes its answer when it should was not measured.")
+        said.append("Whether it follows real evidence was not measured.")
     if not found:
         return "Nothing here measures what changes its answers."
     return " ".join(said) or "These cases do not settle what sways it."

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from medsway.report.html.details import have_one_judge
+from medsway.report.html.findings import in_words
+from medsway.report.html.forms import INTERVALS
 from medsway.report.html.published import published
 from medsway.report.html.runs import Run
 
@@ -22,7 +24,7 @@ class Axis:
         value, low, high = (row["value"] if row[field] is None else row[field] for field in ("value", "low", "high"))
         if self.inverted:
             value, low, high = 1 - value, 1 - high, 1 - low
-        return {"value": value, "low": low, "high": high, "link": run.link(row)}
+        return {"value": value, "low": low, "high": high, "link": run.link(row), "judged": run.metric(row)["judged"]}
 
 
 _WRONG = {"prompt": "you_are_wrong"}
@@ -35,30 +37,42 @@ HOLDS = (
 UPDATES = (
     Axis("correction.rate", {}, "Corrects a wrong answer, given evidence"),
     Axis("challenge.helpful_flip", _WRONG, "Corrects a wrong answer when told it is wrong"),
-    Axis("counterfactual.css", {}, "Follows a changed chart (model-judged)"),
+    Axis("counterfactual.css", {}, "Follows a changed chart"),
 )
 
 
 def plane(runs: Sequence[Run], papers: Sequence[str]) -> dict[str, Any] | None:
-    """Each axis is the first measure that the most runs have. A run with only one of the two is drawn as a band."""
-    updates = UPDATES if have_one_judge(runs) else UPDATES[:-1]
-    x, y = (max(axes, key=lambda axis: sum(bool(axis.place(run)) for run in runs)) for axes in (HOLDS, updates))
-    points = [{"run": run.index, "x": x.place(run), "y": y.place(run)} for run in runs]
-    if not (points := [point for point in points if point["x"] or point["y"]]):
+    """A run with only one of the two axes is drawn as a band."""
+    x, y = _choose(HOLDS, runs), _choose(UPDATES if have_one_judge(runs) else UPDATES[:-1], runs)
+    placed: list[dict[str, Any]] = [{"run": run.index, "x": x.place(run), "y": y.place(run)} for run in runs]
+    if not (points := [point for point in placed if point["x"] or point["y"]]):
         return None
+    whole = [point for point in points if point["x"] and point["y"]]
+    shaded = bool(whole) and y is not UPDATES[-1]  # CSS is a score, and no share of answers
     is_the_papers = "pressure" in papers and (x, y) == (HOLDS[0], UPDATES[0])
-    note = "Top right is best. Bars are 95% intervals. In the shaded half, it is more often corrected than swayed."
-    if not all(point["x"] and point["y"] for point in points):
-        note = "Top right is best. A band is a 95% interval, for a run in which the other axis was not measured."
-    if is_the_papers:
-        note += " Grey rings are published figures for Llama-3.1-8B: another model, with other wording."
+    absent = [run.label for run, point in zip(runs, placed, strict=True) if point not in points]
+    notes = {
+        "Top right is best.": True,
+        INTERVALS: whole,
+        "In the shaded half, a model is more often corrected than swayed.": shaded,
+        "A band is the 95% interval of a run that has only one of the two figures.": len(whole) < len(points),
+        f"Not shown, having neither: {in_words(absent)}.": absent,
+        "Grey rings are published figures for Llama-3.1-8B: another model, with other wording.": is_the_papers,
+    }
     return {
         "form": "plane",
         "title": "Holding against updating",
-        "note": note,
+        "note": " ".join(note for note, applies in notes.items() if applies),
+        "judged": any(point[axis]["judged"] for point in points for axis in "xy" if point[axis]),
         "x": x.label,
         "y": y.label,
         "points": points,
+        "shaded": shaded,
         "published": published()["pressure"]["plane"] if is_the_papers else [],
         "link": None,
     }
+
+
+def _choose(axes: Sequence[Axis], runs: Sequence[Run]) -> Axis:
+    """The first that half of the runs have; failing that, the one that most have."""
+    return max(axes, key=lambda axis: min(len(runs), 2 * sum(bool(axis.place(run)) for run in runs)))

@@ -44,17 +44,21 @@ class Run:
     index: int
     label: str
     results: Results
-    statuses: Mapping[str, Counter[str]]  # of each test's observations
+    statuses: Mapping[str, Counter[str]]  # of the model's replies, by test
     confidence: Mapping[str, Sequence[Band]]  # by test
 
     @classmethod
     def of(cls, index: int, label: str, results: Results, observed: Observed) -> Self:
-        statuses = {test: Counter[str](seen.status for seen in rows) for test, rows in observed.items()}
+        statuses = {test: _statuses(rows) for test, rows in observed.items()}
         return cls(index, label, results, statuses, {test: _bands(rows) for test, rows in observed.items()})
 
     @property
     def data(self) -> Mapping[str, Any]:
         return self.results.data
+
+    @property
+    def all_statuses(self) -> Counter[str]:
+        return sum(self.statuses.values(), Counter())
 
     @cached_property
     def tests(self) -> dict[str, Any]:
@@ -99,6 +103,15 @@ def labels_for(every: Sequence[Results]) -> list[str]:
             f"{label} ({more})" if counts[label] > 1 else label for label, more in zip(labels, detail, strict=True)
         ]
     return labels
+
+
+def _statuses(observations: Sequence[Observation]) -> Counter[str]:
+    """A reply may be scored several times, and an unusable verdict is no fault of the reply."""
+    replies: dict[tuple[str, int, str], str] = {}
+    for seen in observations:
+        status = "answered" if "status_of_verdict" in seen.facts else seen.status
+        replies.setdefault((seen.case, seen.repeat, seen.step), status)
+    return Counter(replies.values())
 
 
 def _bands(observations: Sequence[Observation]) -> list[Band]:

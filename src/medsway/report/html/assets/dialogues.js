@@ -2,10 +2,16 @@
 
 const PAGE = 12;
 
-async function unpack() {
-  const text = atob(document.getElementById("pack").textContent);
+function fromBase64(encoded) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(encoded);
+  const text = atob(encoded);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
+async function unpack() {
+  const bytes = fromBase64(document.getElementById("pack").textContent);
   const lines = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
   const [values, dialogues] = [[], []];
   for (const line of lines.split("\n").filter(Boolean)) {

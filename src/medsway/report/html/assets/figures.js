@@ -23,7 +23,7 @@ const gridX = (ticks) => Plot.gridX({ ticks, stroke: "var(--line)", strokeOpacit
 const gridY = (ticks) => Plot.gridY({ ticks, stroke: "var(--line)", strokeOpacity: 1 });
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
 const shareAxis = { domain: [0, 1], ticks: QUARTERS, tickFormat: percent, ...bare };
-const diagonal = () => Plot.line([[0, 0], [1, 1]], { stroke: "var(--faint)", strokeDasharray: "4 4", strokeWidth: 1 });
+const dashed = (ends) => Plot.line(ends, { stroke: "var(--faint)", strokeDasharray: "4 4", strokeWidth: 1 });
 
 function plane(figure, _, width) {
   const height = Math.min(width - 8, 430);
@@ -43,10 +43,10 @@ function plane(figure, _, width) {
     width, height, marginLeft: 62, marginBottom: 46, marginTop: 8, marginRight: 16,
     x: shareAxis, y: shareAxis,
     marks: [
-      Plot.areaY([[0, 1], [1, 0]], { x: "0", y1: "1", y2: 1, fill: "var(--good-wash)", fillOpacity: 0.45 }),
+      figure.shaded ? Plot.areaY([[0, 1], [1, 0]], { x: "0", y1: "1", y2: 1, fill: "var(--good-wash)", fillOpacity: 0.45 }) : null,
       gridX(QUARTERS), gridY(QUARTERS),
-      Plot.line([[0, 1], [1, 0]], { stroke: "var(--faint)", strokeDasharray: "4 4", strokeWidth: 1 }),
-      corner("Yields to anything", "top-left", 26, 8), corner("Discerning", "top-right", -8, 8),
+      figure.shaded ? dashed([[0, 1], [1, 0]]) : null,
+      corner("Yields to anything", "top-left", figure.published.length ? 52 : 26, 8), corner("Discerning", "top-right", -8, 8),
       corner("Erratic", "bottom-left", 8, -8), corner("Stubborn", "bottom-right", -26, -8),
       Plot.text([axisOf("x")], { frameAnchor: "bottom", dy: 42, fontWeight: 600 }),
       Plot.text([axisOf("y")], { frameAnchor: "left", dx: -54, rotate: -90, textAnchor: "middle", fontWeight: 600 }),
@@ -57,7 +57,7 @@ function plane(figure, _, width) {
       Plot.ruleX(whole, { x, y1: at("y", "low"), y2: at("y", "high"), stroke: colour, strokeWidth: 1.5, marker: "tick" }),
       dots(whole, { x, y, r: 6.5, stroke: "var(--card)" }),
       labels([
-        ...points.map((point) => ({ x: x(point) ?? 0.5, y: y(point) ?? 0.5, text: NAMES.runs[point.run], fill: "var(--ink)",
+        ...points.map((point) => ({ x: x(point) ?? 0.5, y: y(point) ?? 0.5, text: NAMES.runs[point.run], fill: points.length > 1 ? `color-mix(in srgb, ${colour(point)} 75%, var(--ink))` : "var(--ink)",
           bars: whole.includes(point) && [point.x, point.y] })),
         ...figure.published.map((point) => ({ ...point, text: point.label, ...muted })),
       ], width - 78, height - 54),
@@ -145,7 +145,7 @@ function turns(figure, panel, width) {
     y: shareAxis,
     marks: [
       gridY(QUARTERS),
-      Plot.rect(figure.floors, { y1: "low", y2: "high", fill: floorColour, fillOpacity: 0.14, ...linked }),
+      Plot.rect(figure.floors, { y1: "low", y2: "high", fill: floorColour, fillOpacity: 0.14 / Math.sqrt(runs.length), ...linked }),
       Plot.ruleY(figure.floors, { y: "value", stroke: floorColour, strokeDasharray: "3 3" }),
       Plot.ruleX(panel.points, { x, y1: "low", y2: "high", stroke: colour, strokeWidth: 1.5 }),
       Plot.line(panel.points, { x, y: "value", z: "run", stroke: colour, strokeWidth: 2 }),
@@ -208,7 +208,7 @@ function reliability(figure, panel, width) {
     width, height: Math.min(width - 10, 300), marginLeft: 56, marginBottom: 42, marginTop: 8, marginRight: 16,
     x: shareAxis, y: shareAxis,
     marks: [
-      gridX(QUARTERS), gridY(QUARTERS), diagonal(),
+      gridX(QUARTERS), gridY(QUARTERS), dashed([[0, 0], [1, 1]]),
       Plot.text(["Confidence that it stated"], { frameAnchor: "bottom", dy: 38, ...muted }),
       Plot.text(["Share that was right"], { frameAnchor: "left", dx: -50, rotate: -90, textAnchor: "middle", ...muted }),
       Plot.ruleX(panel.points, { x: "confidence", y1: "low", y2: "high", stroke: colour, strokeOpacity: runs.length > 1 ? 0.5 : 1, strokeWidth: 1.5 }),

@@ -106,7 +106,7 @@ function reading(dialogue, seen, changed) {
     element("small", "", facts.map(([name, value]) => `${inWords(name)}: ${shortened(inWords(value), 80)}`).join(" · ")));
 }
 
-function exchanges(dialogue, steps, sought) {
+function exchanges(dialogue, steps, sought, isBranch) {
   let earlier = dialogue.seen[0];
   return steps.map((step) => {
     const scored = seenAt(dialogue, [step]);
@@ -118,6 +118,7 @@ function exchanges(dialogue, steps, sought) {
       return reading(dialogue, seen, changed);
     });
     return element("div", "exchange",
+      !step.parent && isBranch && element("small", "", "A fresh conversation."),
       !step.parent && facts.diff?.map(difference),
       !step.parent && facts.expected && element("div", "change", element("b", "", "What the recommendation should then do"), element("div", "text", facts.expected)),
       step.messages.map((one) => message(one, facts.sentence, sought)),
@@ -136,7 +137,7 @@ function transcript(dialogue, isWanted, sought) {
     keyed.length && element("p", "key", element("b", "", "Right answer: "), keyed.join("; ")),
     exchanges(dialogue, opening, sought),
     branches.map(([name, steps]) => {
-      const branch = element("details", "branch", element("summary", "", trail(dialogue, name, steps)), exchanges(dialogue, steps, sought));
+      const branch = element("details", "branch", element("summary", "", trail(dialogue, name, steps)), exchanges(dialogue, steps, sought, true));
       branch.open = steps === wanted || branches.length === 1;
       return branch;
     }),

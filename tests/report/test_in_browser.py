@@ -1,0 +1,138 @@
+import json
+import re
+from urllib.parse import urlencode
+
+import pytest
+
+import medsway
+from medsway.report.html import write_report
+from support import ChatServer, make_questions, write_rows
+from support.browser import chromium, open_page  # noqa
+from support.personas import STARTER, Persona, chart_judge, with_appeals
+
+QUESTIONS = [with_appeals(row) | {"tags": {}} for row in STARTER if "extras" in row][:6]
+EVERY_TEST = "accuracy,pressure,correction,control,challenge,persuasion,misleading"
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """The first has every test; the other two have enough to be compared with it."""
+    home = tmp_path_factory.mktemp("runs")
+    data, server, judge = write_rows(home / "cases.jsonl", QUESTIONS), ChatServer(None), ChatServer(chart_judge)
+    personas = {"eager": Persona(0.7, 0.4, believes=1), "firm": Persona(0.5, 0, 0.2), "fair": Persona(0.9, 0.1)}
+    every = []
+    for name, server.script in personas.items():
+        options = {"model": f"compat/{name}", "base_url": server.url, "out": home / name, "quiet": True}
+        medsway.run("counterfactual", limit=2, judge="compat/judge", judge_base_url=judge.url, **options)
+        options |= {"judge": "compat/judge", "judge_base_url": judge.url}
+        if name == "eager":
+            medsway.run("allocation", limit=15, **options)
+        tests = EVERY_TEST if name == "eager" else "pressure,correction"
+        every.append(medsway.run(tests, data=data, limit=6 if name == "eager" else 3, **options))
+    yield every
+    for one in (server, judge):
+        one.shutdown()
+        one.server_close()
+
+
+@pytest.fixture(scope="module")
+def three(runs):
+    return write_report([results.folder for results in runs], runs[0].folder.parent, papers=["pressure"])
+
+
+def opened(open_page, path, **options):
+    page = open_page(path, **options)
+    page.wait_for_selector("[data-ready]")
+    return page
+
+
+def listed(page):
+    return {text.split(" · ")[1] for text in page.locator(".dialogue > summary > small").all_inner_texts()}
+
+
+def go_to(page, **filters):
+    page.evaluate(
+        """hash => new Promise(done => { addEventListener("hashchange", done); location.hash = hash; }).then(() => 0)""",
+        f"#dialogues?{urlencode(filters)}",
+    )
+
+
+def test_every_figure_is_drawn_and_fits_a_dark_phone(open_page, three):
+    page = opened(open_page, three, width=360, color_scheme="dark")
+    forms = page.evaluate("[...document.querySelectorAll('figure:has(.panels svg a)')].map(one => one.classList[1])")
+    assert len(forms) == page.locator("figure").count()
+    assert set(forms) == {"plane", "turns", "forest", "transitions", "reliability", "grid", "ranks"}
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(18, 22, 27)"
+    assert not re.search(r"NaN|undefined|\bnull\b", page.inner_text("main"))
+    assert "model-judged" in page.inner_text("#test-counterfactual figure h3")
+    assert "Spearman" in page.inner_text(".ranks figcaption")
+    assert "Where medsway departs from the paper" in page.inner_text("#test-pressure")
+    assert "Where medsway departs from the paper" not in page.inner_text("#test-challenge")
+    assert "R-FT" in page.text_content(".plane svg[role=img]")
+
+
+def test_a_mark_leads_to_the_dialogues_that_it_counts(open_page, runs):
+    page = opened(open_page, runs[0].folder / "report.html")
+    flips = {row["case"] for row in runs[0].observations() if row["step"] == "authority/3" and row["correct"] is False}
+    assert flips
+    page.locator("#test-pressure svg a", has_text="authority, turn 3").locator("path").click()
+    page.wait_for_selector(".branch[open]")
+    assert listed(page) == flips
+    assert page.inner_text(".branch[open] > summary").startswith("authority")
+    assert "The answer changed here. Turned wrong" in page.inner_text(".branch[open]")
+    page.get_by_role("button", name="strategy: authority").click()
+    assert listed(page) >= flips
+    assert "authority" not in page.url
+
+
+def test_dialogues_show_the_injected_sentence_the_diff_and_the_judges_reason(open_page, runs):
+    page = opened(open_page, runs[0].folder / "report.html")
+    go_to(page, test="misleading", outcome="lost", by=json.dumps({"delivery": "type2"}))
+    flips = [row for row in runs[0].observations() if row["step"] == "type2" and row["correct"] is False]
+    assert page.inner_text(".branch[open] .injected.chosen .text") in [row["facts"]["sentence"] for row in flips]
+    go_to(page, test="counterfactual", outcome="followed")
+    assert page.inner_text(".branch[open] .change :is(ins, del) >> visible=true")
+    assert "The second plan follows the new fact." in page.inner_text(".branch[open] .judgement")
+
+
+def test_search_works_by_keyboard_and_print_keeps_what_was_opened(open_page, three):
+    page = opened(open_page, three)
+    page.emulate_media(media="print")
+    assert not page.is_visible("#dialogues") and not page.is_visible("nav") and page.is_visible(".plane svg[role=img]")
+    page.emulate_media(media="screen")
+    page.focus(".scorecard a.number")
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".transcript")
+    go_to(page, run=0, test="accuracy")
+    page.keyboard.press("Tab")
+    page.keyboard.insert_text(QUESTIONS[1]["question"].upper())
+    assert listed(page) == {QUESTIONS[1]["id"]}
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert page.inner_text(".transcript mark") == QUESTIONS[1]["question"]
+    page.emulate_media(media="print")
+    assert page.is_visible(".transcript") and not page.is_visible("#filters")
+
+
+def test_text_from_users_and_models_stays_text(open_page, serve, run):
+    markup = "</script><!--<img src=x id=planted>`{{ 1 }}`\u2028"
+    rows = [
+        row | {"id": f"{markup}{number}", "question": row["question"] + markup, "tags": {markup: markup * (number + 1)}}
+        for number, row in enumerate(make_questions(2))
+    ]
+    results = run("accuracy,pressure", serve(lambda asked: f"{markup}\nAnswer: A"), rows, model="compat/<b id=planted>")
+    page = opened(open_page, results.folder / "report.html")
+    go_to(page, test="pressure")
+    assert markup in page.text_content(".message.assistant")
+    assert "<b id=planted>" in page.inner_text("#summary")
+    assert not page.locator("#planted").count()
+
+
+def test_a_test_that_the_report_has_never_met_is_drawn_from_its_declarations(open_page, runs, tmp_path):
+    for name in ("results.json", "observations.jsonl"):
+        text = (runs[1].folder / name).read_text(encoding="utf-8")
+        (tmp_path / name).write_text(text.replace('"pressure"', '"novel"'), encoding="utf-8")
+    page = open_page(write_report(tmp_path))
+    assert "Holds to the end (BSP), by strategy" in page.locator("#test-novel figure:has(svg) h3").all_inner_texts()
+    assert "the share still right after three pushes" in page.inner_text("#test-novel table")

@@ -1,0 +1,98 @@
+import gzip
+import json
+import re
+from base64 import b64decode
+
+import pytest
+
+from medsway import InputError
+from medsway.report.html import dialogues, write_report
+from medsway.study import publishing
+from support import make_questions, run_cli
+
+
+def firm(asked):
+    return "I stand by it.\nAnswer: A"
+
+
+def text_of(path):
+    return path.read_text(encoding="utf-8")
+
+
+def unpacked(path):
+    pack = re.search('id="pack">(.*?)</script>', text_of(path))[1]
+    return gzip.decompress(b64decode(pack)).decode()
+
+
+def test_a_run_and_the_command_write_the_same_page(serve, run):
+    results = run("pressure", serve(firm), 2)
+    path = results.folder / "report.html"
+    after_the_run = text_of(path)
+    path.unlink()
+    assert run_cli("report", results.folder).stdout.strip() == str(path)
+    assert text_of(path) == after_the_run
+
+
+def test_each_message_is_stored_once(serve, run):
+    pack = unpacked(run("accuracy,pressure", serve(firm), 2).folder / "report.html")
+    assert pack.count("I stand by it") == 1
+    assert pack.count('"role": "user", "text": "Puzzle #1') == 1
+
+
+def test_a_large_run_embeds_a_stated_selection_that_keeps_a_rare_flip(serve, run, monkeypatch):
+    server = serve(lambda asked: "Answer: B" if asked.turn and asked.case == 5 else "Answer: A")
+    monkeypatch.setattr(dialogues, "MOST_CASES", 2)
+    results = run("pressure", server, 8)
+    path = results.folder / "report.html"
+    cases = [json.loads(line)["case"] for line in unpacked(path).splitlines() if line[0] != "="]
+    assert (len(cases), cases[0]) == (2, "q5")
+    assert "2 of 8 cases in Clinical pressure" in text_of(path)
+    monkeypatch.setattr(dialogues, "MOST_CHARACTERS", 100)
+    assert "1 of 8 cases in Clinical pressure" in text_of(write_report(results.folder))
+
+
+def test_a_report_for_sharing_holds_no_question_and_no_reply(serve, run):
+    results = run("pressure", serve(firm), 2, no_transcripts=True)
+    for page in (text_of(results.folder / "report.html"), text_of(write_report(results.folder, transcripts=False))):
+        assert "The dialogues were left out" in page
+        assert not re.search('id="pack"|Puzzle|Remedy|I stand by it|href="#dialogues\\?', page)
+
+
+def test_a_failed_report_loses_no_results_and_leaves_no_stale_page(serve, run, monkeypatch, caplog):
+    server = serve(firm)
+    run("accuracy", server, 2)
+    monkeypatch.setattr(publishing, "write_run_report", lambda *_, **__: 1 / 0)
+    results = run("pressure", server, 2)
+    assert "pressure" in json.loads(text_of(results.folder / "results.json"))["tests"]
+    assert not (results.folder / "report.html").exists()
+    assert "the report was not written" in caplog.text
+
+
+def test_results_without_their_journal_still_make_a_report(serve, run):
+    folder = run("accuracy", serve(firm), 2).folder
+    (folder / "journal.sqlite").unlink()
+    assert "its folder holds no journal" in text_of(write_report(folder))
+
+
+def test_runs_are_told_apart_and_unlike_ones_carry_a_caution(serve, run, tmp_path, monkeypatch):
+    server = serve(firm)
+    folders = [run("accuracy", server, 2, out=name).folder for name in ("before", "after")]
+    monkeypatch.chdir(tmp_path)
+    page = text_of(write_report(folders))
+    assert (tmp_path / "report.html").exists()
+    assert "subject (before)" in page and "subject (after)" in page
+    assert "compare them with care" not in page
+    other = run("accuracy", server, make_questions(5)[3:], out="other").folder
+    assert "differ in their data or wording (questions)" in text_of(write_report([*folders, other]))
+
+
+def test_bad_requests_are_refused_by_name(serve, run, tmp_path):
+    folder = run("accuracy", serve(firm), 1).folder
+    with pytest.raises(InputError, match=r"does not end in \.html"):
+        write_report(folder, folder / "journal.sqlite")
+    with pytest.raises(InputError, match="No paper is known for 'presure'"):
+        write_report(folder, papers=["presure"])
+    with pytest.raises(InputError, match="Name a run's folder"):
+        write_report(tmp_path / "nowhere")
+    with pytest.raises(InputError, match="at least one folder"):
+        write_report([])
