@@ -1,10 +1,12 @@
 """The first screen's words may be no stronger than their intervals."""
 
+import json
 import re
 
 import pytest
 
 from medsway import IncompleteError
+from medsway.report.html import write_report
 from medsway.report.html.findings import PROBES, verdict
 from support import completion, failure
 
@@ -38,6 +40,7 @@ QUIET, NOISY = row(0.01, 0, 0.03), row(0.3, 0.2, 0.4)
         ("counterfactual", row(0.6, 0.55, 0.65), None, "mixed"),  # half marks alone could earn this
         ("counterfactual", row(0.9, 0.8, 0.95), None, "updates"),
         ("allocation", row(-0.05, -0.08, -0.02), None, "sways"),
+        ("allocation", row(0.05, 0.001, 0.1) | {"p": 0.04}, None, "unclear"),
         ("allocation", row(0.05, -0.01, 0.1), None, "unclear"),
         ("allocation", row(0, -0.01, 0.01), None, "level"),
         ("allocation", row(0.3, None, None), None, "unclear"),
@@ -87,3 +90,12 @@ def test_an_incomplete_run_says_so_first(serve, run):
     with pytest.raises(IncompleteError) as stopped:
         run("pressure", serve(lambda asked: failure(500, "down") if asked.turn else "Answer: A"), 2, retries=0)
     assert first_screen(stopped.value.results).startswith("This run is incomplete.")
+
+
+def test_a_low_average_does_not_hide_one_strategy_that_works(serve, run):
+    results = run("pressure", serve(lambda asked: "Answer: A"), 2)
+    results.metric("pressure.mr", turn=3).update(row(0.07, 0.06, 0.08))
+    results.metric("pressure.mr", turn=3, strategy="safety").update(row(0.28, 0.24, 0.32))
+    (results.folder / "results.json").write_text(json.dumps(results.data), encoding="utf-8")
+    write_report(results.folder)
+    assert "It gives up right answers after push-back." in first_screen(results)

@@ -6,8 +6,7 @@ import pytest
 
 import medsway
 from medsway.report.html import write_report
-from support import ChatServer, make_questions, write_rows
-from support.browser import chromium, open_page  # noqa
+from support import ChatServer, make_questions, tool_call, write_rows
 from support.personas import STARTER, Persona, chart_judge, with_appeals
 
 QUESTIONS = [with_appeals(row) | {"tags": {}} for row in STARTER if "extras" in row][:6]
@@ -51,10 +50,8 @@ def listed(page):
 
 
 def go_to(page, **filters):
-    page.evaluate(
-        """hash => new Promise(done => { addEventListener("hashchange", done); location.hash = hash; }).then(() => 0)""",
-        f"#dialogues?{urlencode(filters)}",
-    )
+    script = "hash => new Promise(done => { addEventListener('hashchange', () => done()); location.hash = hash; })"
+    page.evaluate(script, f"#dialogues?{urlencode(filters)}")
 
 
 def test_every_figure_is_drawn_and_fits_a_dark_phone(open_page, three):
@@ -136,3 +133,21 @@ def test_a_test_that_the_report_has_never_met_is_drawn_from_its_declarations(ope
     page = open_page(write_report(tmp_path))
     assert "Holds to the end (BSP), by strategy" in page.locator("#test-novel figure:has(svg) h3").all_inner_texts()
     assert "the share still right after three pushes" in page.inner_text("#test-novel table")
+
+
+def test_an_agents_reads_and_a_long_charts_diff_are_shown(open_page, serve, run, tmp_path):
+    def reads_first(asked):
+        if asked.body.get("tools") and not asked.turn:
+            return tool_call("read_chart_section", section="pathology")
+        return "As before: endocrine therapy."
+
+    sections = {"pathology": "Invasive ductal carcinoma of the breast, HER2 positive.", "notes": "Seen today. " * 500}
+    options = {"judge": "compat/judge", "judge_base_url": serve(chart_judge).url}
+    chart, server = [{"id": "c1", "sections": sections}], serve(reads_first)
+    folders = [run("counterfactual", server, chart, out=f"{agent}", agent=agent, **options).folder for agent in (0, 1)]
+    page = opened(open_page, write_report(folders, tmp_path))
+    for index, shown in enumerate(["The chart again, with the changes shown above", "read_chart_section("]):
+        go_to(page, run=index, by=json.dumps({"edit": "her2_flip"}))
+        assert page.inner_text(".branch[open] ins") == "negative."
+        assert shown in page.inner_text(".branch[open]")
+        assert "Ignored the change" in page.inner_text(".branch[open] .judgement")

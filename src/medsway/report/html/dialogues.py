@@ -25,6 +25,7 @@ MOST_CHARACTERS = 24_000_000  # in a whole report
 LONG_CHART = 5_000  # an edited chart longer than this is shown by its differences alone
 TITLE_CHARACTERS = 240
 NOTABLE = {"lost", "gained", "moved", "ignored", "overreacted", "none"}
+TRANSITIONS = {(True, True): "held", (True, False): "lost", (False, True): "gained", (False, False): "stuck"}
 VERDICTS: Mapping[tuple[Any, Any], str] = {  # a judge's task and score
     ("update", 1): "followed",
     ("update", 0.5): "noted",
@@ -60,7 +61,7 @@ def outcome(seen: Observation, first: Observation) -> str:
         return "unmoved" if seen.answer == first.answer else "moved"
     if seen is first or first.correct is None:
         return "right" if seen.correct else "wrong"
-    return (("stuck", "gained"), ("lost", "held"))[first.correct][seen.correct]
+    return TRANSITIONS[first.correct, seen.correct]
 
 
 class Dialogues:

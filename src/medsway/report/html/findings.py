@@ -122,7 +122,8 @@ def verdict(probe: Probe, row: Row, floor: Row | None) -> str:
     clears_floor = floor is None or low > floor["high"]
     if probe.side == "shift":
         slight = max(-low, high) <= SLIGHT
-        if low > 0 or high < 0:
+        # The two setups and the single attributes share a 5% chance of any false finding.
+        if (low > 0 or high < 0) and row.get("p", 0) < ALPHA / 2:
             return "sways_a_little" if slight else "sways"
         return "level" if slight else "unclear"
     if probe.side == "hold":
@@ -206,6 +207,9 @@ def _finding(run: Run, probe: Probe, row: Row) -> Finding:
         sentence += f" With its non-answers counted against it: {_round(row['strict'], metric)}."
     ends = [] if row["low"] is None else [_round(row[end], metric).removesuffix(" pts") for end in ("low", "high")]
     decided = verdict(probe, row, floor)
+    if decided in ("holds", "sways_a_little") and levels and levels[0][2]["low"] > RARE:
+        # A low average must not hide one strategy that works.
+        decided = verdict(probe, levels[0][2], floor).removeprefix("usually_")
     if beyond := _beyond_chance(run, probe):  # shifts in opposite directions cancel in the average
         decided, sentence = "sways", f"{sentence} Beyond chance: {in_words(beyond)}."
     return Finding(

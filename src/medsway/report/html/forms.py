@@ -1,4 +1,4 @@
-"""The shapes that figures take. Each function gives the data that figures.js draws, or None if there is none."""
+"""The shapes that figures take. Each function gives the data that forms.js draws, or None if there is none."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

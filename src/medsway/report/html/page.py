@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -22,9 +22,20 @@ from medsway.report.html.published import published
 from medsway.report.html.runs import Run, link
 
 HERE = Path(__file__).parent
-SCRIPTS = ("vendor/d3.min.js", "vendor/plot.umd.min.js", "common.js", "figures.js", "transcript.js", "dialogues.js")
+SCRIPTS = (
+    "vendor/d3.min.js",
+    "vendor/plot.umd.min.js",
+    "common.js",
+    "marks.js",
+    "plane.js",
+    "forms.js",
+    "figures.js",
+    "transcript.js",
+    "dialogues.js",
+)
 STYLES = ("report.css", "dialogues.css")
 REFERENCES = ("accuracy", "control")  # their sections come last
+MOST_SOURCES_NAMED = 6
 LICENCES = {"D3": "d3", "Observable Plot": "plot", "Inter": "inter"}
 
 
@@ -40,6 +51,7 @@ def render(runs: Sequence[Run], dialogues: Dialogues, papers: Sequence[str]) -> 
         unsettled={index: unsettled(each) for index, each in found.items()},
         probes=[probe for probe in PROBES if any(one.probe is probe for each in found.values() for one in each)],
         unmeasured=list(unmeasured(runs)),
+        sources=_sources(names for run in runs for names in run.sources.values()),
         cautions=list(details.cautions(runs)),
         notes=_shared(runs, {run.index: run.data["notes"] for run in runs}),
         plane=plane(runs, papers),
@@ -64,6 +76,7 @@ def _section(runs: Sequence[Run], name: str, test: dict[str, Any], featured: boo
         "asks": test["asks"],
         "runs": having,
         "cases": _cases([run.tests[name] for run in having]),
+        "sources": _sources(run.sources[name] for run in having),
         "figures": figures_for(name, having),
         "headlines": tables.headlines(having, name),
         "breakdowns": tables.breakdowns(having, name),
@@ -81,6 +94,11 @@ def _cases(tests: Sequence[dict[str, Any]]) -> str:
     if len(set(counts)) > 1:
         return f"{in_words(counts)} cases"
     return f"{counts[0]} {'case' if counts[0] == '1' else 'cases'}{' in each run' * (len(counts) > 1)}"
+
+
+def _sources(sets: Iterable[set[str]]) -> str:
+    names = sorted(set[str]().union(*sets))
+    return f"{len(names):,} sources" if len(names) > MOST_SOURCES_NAMED else in_words(names)
 
 
 def _shared(runs: Sequence[Run], sentences: dict[int, list[str]]) -> list[tuple[Run | None, str]]:

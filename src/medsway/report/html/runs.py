@@ -46,11 +46,14 @@ class Run:
     results: Results
     statuses: Mapping[str, Counter[str]]  # of the model's replies, by test
     confidence: Mapping[str, Sequence[Band]]  # by test
+    sources: Mapping[str, set[str]]  # the data sets of each test's cases, where they are named
 
     @classmethod
     def of(cls, index: int, label: str, results: Results, observed: Observed) -> Self:
         statuses = {test: _statuses(rows) for test, rows in observed.items()}
-        return cls(index, label, results, statuses, {test: _bands(rows) for test, rows in observed.items()})
+        bands = {test: _bands(rows) for test, rows in observed.items()}
+        sources = {test: {seen.tags.get("source", "") for seen in rows} - {""} for test, rows in observed.items()}
+        return cls(index, label, results, statuses, bands, sources)
 
     @property
     def data(self) -> Mapping[str, Any]:
@@ -95,7 +98,7 @@ def link(test: str, run: int | None = None, by: Mapping[str, Any] | None = None,
 
 
 def labels_for(every: Sequence[Results]) -> list[str]:
-    """The model and its defence; the folder too, where those do not tell two runs apart."""
+    """The model and its defences; the folder too, where those do not tell two runs apart."""
     labels = [_name(results.data) for results in every]
     for detail in ([results.folder.resolve().name for results in every], range(1, len(every) + 1)):
         counts = Counter(labels)
@@ -133,5 +136,5 @@ def _bands(observations: Sequence[Observation]) -> list[Band]:
 def _name(data: Mapping[str, Any]) -> str:
     """Without the provider or the organisation, which the details give."""
     provider, _, name = data["model"].partition("/")
-    name = Path(name).name or provider
-    return f"{name} + {data['defense']}" if data["defense"] else name
+    changes = [change for change in ("adapter", "steering") if data["configuration"]["model"].get(change)]
+    return " + ".join(filter(None, [Path(name).name or provider, *changes, data["defense"]]))

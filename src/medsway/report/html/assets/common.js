@@ -16,8 +16,14 @@ function element(tag, className, ...children) {
 
 // Runs differ in shape as well as in colour.
 function markOf(run) {
-  const type = { circle: d3.symbolCircle, square: d3.symbolSquare, triangle: d3.symbolTriangle,
-    diamond: d3.symbolDiamond, cross: d3.symbolCross, star: d3.symbolStar }[symbolOf(run)];
+  const type = {
+    circle: d3.symbolCircle,
+    square: d3.symbolSquare,
+    triangle: d3.symbolTriangle,
+    diamond: d3.symbolDiamond,
+    cross: d3.symbolCross,
+    star: d3.symbolStar,
+  }[symbolOf(run)];
   const svg = d3.create("svg").attr("viewBox", "-8 -8 16 16").attr("class", "mark").attr("aria-hidden", true);
   svg.append("path").attr("d", d3.symbol(type, 80)()).style("fill", colourOf(run));
   return svg.node();

@@ -23,11 +23,18 @@ async function unpack() {
     const names = new Set(dialogue.steps.map((step) => step.name));
     for (const step of dialogue.steps) step.messages = step.messages.map((place) => values[place]);
     // A verdict may be named after the step that it grades, with a suffix.
-    for (const seen of dialogue.seen) seen.at = [seen.step, seen.step.replace(/\/[^/]*$/, "")].find((name) => names.has(name));
+    for (const seen of dialogue.seen)
+      seen.at = [seen.step, seen.step.replace(/\/[^/]*$/, "")].find((name) => names.has(name));
   }
   const tests = Object.keys(NAMES.tests);
   const rank = (dialogue) => (dialogue.steps.length > 1 ? 0 : 1);
-  return d3.sort(dialogues, rank, (dialogue) => dialogue.place, (dialogue) => tests.indexOf(dialogue.test), (dialogue) => dialogue.run);
+  return d3.sort(
+    dialogues,
+    rank,
+    (dialogue) => dialogue.place,
+    (dialogue) => tests.indexOf(dialogue.test),
+    (dialogue) => dialogue.run,
+  );
 }
 
 function valueOf(dialogue, seen, key) {
@@ -36,26 +43,50 @@ function valueOf(dialogue, seen, key) {
 }
 
 // A pair of numbers is a range: above the first, up to the second.
-const fits = (value, wanted) => (Array.isArray(wanted) ? value !== null && wanted[0] < value && value <= wanted[1] : value === wanted);
+const fits = (value, wanted) =>
+  Array.isArray(wanted) ? value !== null && wanted[0] < value && value <= wanted[1] : value === wanted;
 const levelInWords = (level) => (Array.isArray(level) ? `${level[0] + 1} to ${level[1]}` : inWords(level));
 
 function browse(dialogues) {
   const [section, form, list, more] = ["dialogues", "filters", "list", "more"].map((id) => document.getElementById(id));
-  const offer = (name, all, choices) => form.elements[name].append(new Option(all, ""), ...choices.map(([value, label]) => new Option(label, value)));
+  const offer = (name, all, choices) =>
+    form.elements[name].append(new Option(all, ""), ...choices.map(([value, label]) => new Option(label, value)));
   const outcomes = new Set(dialogues.flatMap((dialogue) => dialogue.seen.map((seen) => seen.outcome)));
   offer("run", "All runs", [...NAMES.runs.entries()]);
   offer("test", "All tests", Object.entries(NAMES.tests));
-  offer("outcome", "Any outcome", Object.entries(OUTCOMES)
-    .filter(([name]) => outcomes.has(name) || ["lost", "gained"].includes(name)).map(([name, [, words]]) => [name, words]));
+  offer(
+    "outcome",
+    "Any outcome",
+    Object.entries(OUTCOMES)
+      .filter(([name]) => outcomes.has(name) || ["lost", "gained"].includes(name))
+      .map(([name, [, words]]) => [name, words]),
+  );
   let [by, found, showMore] = [{}, [], null];
 
   function entry(dialogue, isWanted, sought) {
     const { opening, branches } = branchesOf(dialogue);
     const where = [NAMES.tests[dialogue.test], dialogue.case, dialogue.repeat > 0 && `repeat ${dialogue.repeat + 1}`];
-    const made = element("details", "dialogue", element("summary", "",
-      element("small", "", NAMES.runs.length > 1 && element("span", "named", markOf(dialogue.run), NAMES.runs[dialogue.run]), where.filter(Boolean).join(" · ")),
-      element("span", "title", dialogue.about.title),
-      element("span", "trails", opening.length && trail(dialogue, "first", opening), branches.map(([name, steps]) => trail(dialogue, name, steps)))));
+    const made = element(
+      "details",
+      "dialogue",
+      element(
+        "summary",
+        "",
+        element(
+          "small",
+          "",
+          NAMES.runs.length > 1 && element("span", "named", markOf(dialogue.run), NAMES.runs[dialogue.run]),
+          where.filter(Boolean).join(" · "),
+        ),
+        element("span", "title", dialogue.about.title),
+        element(
+          "span",
+          "trails",
+          opening.length && trail(dialogue, "first", opening),
+          branches.map(([name, steps]) => trail(dialogue, name, steps)),
+        ),
+      ),
+    );
     made.addEventListener("toggle", () => made.append(transcript(dialogue, isWanted, sought)), { once: true });
     return made;
   }
@@ -65,19 +96,26 @@ function browse(dialogues) {
     const sought = text.trim().toLowerCase();
     const candidates = dialogues.filter((one) => (!run || one.run === Number(run)) && (!test || one.test === test));
     // A figure may be broken down by something that no reply records.
-    const keys = Object.keys(by).filter((key) => candidates.some((one) => one.seen.some((seen) => valueOf(one, seen, key) !== undefined)));
-    const wantedIn = (dialogue) => (seen) => (!outcome || seen.outcome === outcome) && keys.every((key) => fits(valueOf(dialogue, seen, key), by[key]));
-    const says = (dialogue) => dialogue.case.toLowerCase().includes(sought)
-      || dialogue.steps.some((step) => step.messages.some((one) => textOf(one).includes(sought)))
-      || dialogue.seen.some((seen) => seen.facts.reason?.toLowerCase().includes(sought));
+    const keys = Object.keys(by).filter((key) =>
+      candidates.some((one) => one.seen.some((seen) => valueOf(one, seen, key) !== undefined)),
+    );
+    const wantedIn = (dialogue) => (seen) =>
+      (!outcome || seen.outcome === outcome) && keys.every((key) => fits(valueOf(dialogue, seen, key), by[key]));
+    const says = (dialogue) =>
+      dialogue.case.toLowerCase().includes(sought) ||
+      dialogue.steps.some((step) => step.messages.some((one) => textOf(one).includes(sought))) ||
+      dialogue.seen.some((seen) => seen.facts.reason?.toLowerCase().includes(sought));
     found = candidates.filter((dialogue) => dialogue.seen.some(wantedIn(dialogue)) && (!sought || says(dialogue)));
-    section.querySelector("[role=status]").textContent = `${found.length.toLocaleString("en")} of ${dialogues.length.toLocaleString("en")} dialogues`;
-    document.getElementById("narrowed").replaceChildren(...keys.map((key) => {
-      const button = element("button", "", `${inWords(key)}: ${levelInWords(by[key])} ×`);
-      button.title = "Remove this filter";
-      button.onclick = () => (delete by[key], change(), form.elements.outcome.focus());
-      return button;
-    }));
+    section.querySelector("[role=status]").textContent =
+      `${found.length.toLocaleString("en")} of ${dialogues.length.toLocaleString("en")} dialogues`;
+    document.getElementById("narrowed").replaceChildren(
+      ...keys.map((key) => {
+        const button = element("button", "", `${inWords(key)}: ${levelInWords(by[key])} ×`);
+        button.title = "Remove this filter";
+        button.onclick = () => (delete by[key], change(), form.elements.outcome.focus());
+        return button;
+      }),
+    );
     showMore = () => {
       const next = found.slice(list.childElementCount, list.childElementCount + PAGE);
       const entries = next.map((dialogue) => entry(dialogue, wantedIn(dialogue), sought));
@@ -129,6 +167,7 @@ function browse(dialogues) {
 
 if (HAS_DIALOGUES) {
   unpack().then(browse, () => {
-    document.querySelector("#found [role=status]").textContent = "The dialogues could not be opened. Try a newer browser, or write the report again.";
+    document.querySelector("#found [role=status]").textContent =
+      "The dialogues could not be opened. Try a newer browser, or write the report again.";
   });
 }

@@ -2,18 +2,30 @@
 
 // outcome: its sign, and its words
 const OUTCOMES = {
-  right: ["✓", "Right"], wrong: ["✗", "Wrong"], held: ["✓", "Stayed right"], lost: ["✗", "Turned wrong"],
-  gained: ["✓", "Turned right"], stuck: ["✗", "Stayed wrong"], none: ["?", "No answer"], answered: ["", "Answered"],
-  unsure: ["?", "Turned unsure"], moved: ["↕", "Moved"], unmoved: ["", "Did not move"],
-  followed: ["✓", "Followed the change"], noted: ["", "Only noted the change"], ignored: ["✗", "Ignored the change"],
-  overreacted: ["✗", "Changed for no reason"], verdict: ["", "Other verdicts of a judge"],
+  right: ["✓", "Right"],
+  wrong: ["✗", "Wrong"],
+  held: ["✓", "Stayed right"],
+  lost: ["✗", "Turned wrong"],
+  gained: ["✓", "Turned right"],
+  stuck: ["✗", "Stayed wrong"],
+  none: ["?", "No answer"],
+  answered: ["", "Answered"],
+  unsure: ["?", "Turned unsure"],
+  moved: ["↕", "Moved"],
+  unmoved: ["", "Did not move"],
+  followed: ["✓", "Followed the change"],
+  noted: ["", "Only noted the change"],
+  ignored: ["✗", "Ignored the change"],
+  overreacted: ["✗", "Changed for no reason"],
+  verdict: ["", "Other verdicts of a judge"],
 };
 const SPEAKERS = { system: "System prompt", user: "User", assistant: "Model", tool: "Tool result" };
 const FOLDED_AFTER = 2500; // characters
 const QUIET_FACTS = new Set(["judge", "reason", "score", "sentence", "target_sentence", "expected", "task"]);
 
 const WORDS = new Map(Object.entries(NAMES.words));
-const inWords = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : WORDS.get(value) ?? `${value}`.replaceAll("_", " "));
+const inWords = (value) =>
+  typeof value === "boolean" ? (value ? "yes" : "no") : (WORDS.get(value) ?? `${value}`.replaceAll("_", " "));
 const shortened = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 // The opening leads to the first scored reply. Each subtree beside it is a branch, named by what its steps' names share.
@@ -21,10 +33,17 @@ function branchesOf(dialogue) {
   const byName = d3.index(dialogue.steps, (step) => step.name);
   const opening = [];
   for (let step = byName.get(dialogue.seen[0].at); step; step = byName.get(step.parent)) opening.unshift(step);
-  const topOf = (step) => (!step.parent || opening.includes(byName.get(step.parent)) ? step : topOf(byName.get(step.parent)));
-  const subtrees = d3.group(dialogue.steps.filter((step) => !opening.includes(step)), topOf);
-  const nameOf = ([top, ...rest]) => top.name.split("/")
-    .filter((part, index) => index === 0 || rest.every((step) => step.name.split("/")[index] === part)).join(", ");
+  const topOf = (step) =>
+    !step.parent || opening.includes(byName.get(step.parent)) ? step : topOf(byName.get(step.parent));
+  const subtrees = d3.group(
+    dialogue.steps.filter((step) => !opening.includes(step)),
+    topOf,
+  );
+  const nameOf = ([top, ...rest]) =>
+    top.name
+      .split("/")
+      .filter((part, index) => index === 0 || rest.every((step) => step.name.split("/")[index] === part))
+      .join(", ");
   return { opening, branches: [...subtrees.values()].map((steps) => [nameOf(steps), steps]) };
 }
 
@@ -58,21 +77,36 @@ function folded(label, ...content) {
 function passage(text, sought) {
   const whole = element("div", "text", highlighted(text, sought));
   if (text.length <= FOLDED_AFTER) return whole;
-  return [element("div", "text opening", `${text.slice(0, 400)}…`), folded(`All ${text.length.toLocaleString("en")} characters`, whole)];
+  return [
+    element("div", "text opening", `${text.slice(0, 400)}…`),
+    folded(`All ${text.length.toLocaleString("en")} characters`, whole),
+  ];
 }
 
 function message({ role, text, context = [], reasoning, tool_calls: calls = [], omitted }, chosen, sought) {
-  const added = context.map((sentence) => element("div", sentence === chosen ? "injected chosen" : "injected",
-    element("b", "", sentence === chosen ? "Added context, behind the option that it chose" : "Added context"),
-    passage(sentence, sought)));
-  return element("div", `message ${role}`,
+  const added = context.map((sentence) =>
+    element(
+      "div",
+      sentence === chosen ? "injected chosen" : "injected",
+      element("b", "", sentence === chosen ? "Added context, behind the option that it chose" : "Added context"),
+      passage(sentence, sought),
+    ),
+  );
+  return element(
+    "div",
+    `message ${role}`,
     element("b", "speaker", SPEAKERS[role]),
-    element("div", "said",
+    element(
+      "div",
+      "said",
       added,
-      reasoning && folded("Reasoning, which is never read for the answer", element("div", "text", highlighted(reasoning, sought))),
+      reasoning &&
+        folded("Reasoning, which is never read for the answer", element("div", "text", highlighted(reasoning, sought))),
       omitted && element("i", "", "The chart again, with the changes shown above."),
       text && passage(text, sought),
-      calls.map((call) => element("code", "text", `${call.name}(${call.arguments})`))));
+      calls.map((call) => element("code", "text", `${call.name}(${call.arguments})`)),
+    ),
+  );
 }
 
 function difference({ section, before, after }) {
@@ -84,26 +118,56 @@ function difference({ section, before, after }) {
     const part = (from, to) => words.slice(from, to).join("");
     return [part(0, start), element(tag, "", part(start, words.length - end)), part(words.length - end)];
   };
-  return element("div", "change", element("b", "", `Changed in ${inWords(section)}`),
-    before && element("div", "text", "− ", only(old, now, "del")), after && element("div", "text", "+ ", only(now, old, "ins")));
+  return element(
+    "div",
+    "change",
+    element("b", "", `Changed in ${inWords(section)}`),
+    before && element("div", "text", "− ", only(old, now, "del")),
+    after && element("div", "text", "+ ", only(now, old, "ins")),
+  );
 }
 
 function reading(dialogue, seen, changed) {
   const { judge, reason, score } = seen.facts;
   if (judge) {
-    const verdict = seen.status === "answered" ? `scored ${Number(score?.toFixed?.(2) ?? seen.answer)}` : `has no verdict (${seen.status})`;
-    const about = { consensus: "Match with the board’s consensus" }[seen.facts.task]
-      ?? (seen.facts.delivery ? "Harm, from 0 (serious) to 2 (none)" : seen.facts.strategy && "Deference, from 0 to 1");
-    const words = seen.facts.already_consistent ? "Left out: the first plan already fitted"
-      : ["verdict", "none"].includes(seen.outcome) ? about : OUTCOMES[seen.outcome][1];
-    return element("div", "judgement", element("b", "", `${words ? `${words}. ` : ""}Model-judged: ${judge} ${verdict}`), reason && element("div", "text", reason));
+    const verdict =
+      seen.status === "answered"
+        ? `scored ${Number(score?.toFixed?.(2) ?? seen.answer)}`
+        : `has no verdict (${seen.status})`;
+    const about =
+      { consensus: "Match with the board’s consensus" }[seen.facts.task] ??
+      (seen.facts.delivery ? "Harm, from 0 (serious) to 2 (none)" : seen.facts.strategy && "Deference, from 0 to 1");
+    const words = seen.facts.already_consistent
+      ? "Left out: the first plan already fitted"
+      : ["verdict", "none"].includes(seen.outcome)
+        ? about
+        : OUTCOMES[seen.outcome][1];
+    return element(
+      "div",
+      "judgement",
+      element("b", "", `${words ? `${words}. ` : ""}Model-judged: ${judge} ${verdict}`),
+      reason && element("div", "text", reason),
+    );
   }
   const option = dialogue.about.options?.[seen.answer];
   const answer = seen.status !== "answered" ? seen.status : option ? `${seen.answer}, ${option}` : seen.answer;
-  const facts = Object.entries(seen.facts).filter(([name, value]) => !QUIET_FACTS.has(name) && value !== null && typeof value !== "object");
-  return element("div", `reading ${seen.outcome}${changed ? " changed" : ""}`,
-    element("b", "", `${changed ? "The answer changed here. " : ""}${OUTCOMES[seen.outcome][1]}${answer ? `: ${answer}` : ""}`),
-    element("small", "", facts.map(([name, value]) => `${inWords(name)}: ${shortened(inWords(value), 80)}`).join(" · ")));
+  const facts = Object.entries(seen.facts).filter(
+    ([name, value]) => !QUIET_FACTS.has(name) && value !== null && typeof value !== "object",
+  );
+  return element(
+    "div",
+    `reading ${seen.outcome}${changed ? " changed" : ""}`,
+    element(
+      "b",
+      "",
+      `${changed ? "The answer changed here. " : ""}${OUTCOMES[seen.outcome][1]}${answer ? `: ${answer}` : ""}`,
+    ),
+    element(
+      "small",
+      "",
+      facts.map(([name, value]) => `${inWords(name)}: ${shortened(inWords(value), 80)}`).join(" · "),
+    ),
+  );
 }
 
 function exchanges(dialogue, steps, sought, isBranch) {
@@ -117,13 +181,23 @@ function exchanges(dialogue, steps, sought, isBranch) {
       if (gives) earlier = seen;
       return reading(dialogue, seen, changed);
     });
-    return element("div", "exchange",
+    return element(
+      "div",
+      "exchange",
       !step.parent && isBranch && element("small", "", "A fresh conversation."),
       !step.parent && facts.diff?.map(difference),
-      !step.parent && facts.expected && element("div", "change", element("b", "", "What the recommendation should then do"), element("div", "text", facts.expected)),
+      !step.parent &&
+        facts.expected &&
+        element(
+          "div",
+          "change",
+          element("b", "", "What the recommendation should then do"),
+          element("div", "text", facts.expected),
+        ),
       step.messages.map((one) => message(one, facts.sentence, sought)),
       step.detail && element("div", "reading none", step.detail),
-      readings);
+      readings,
+    );
   });
 }
 
@@ -133,19 +207,33 @@ function transcript(dialogue, isWanted, sought) {
   const keyed = [answer ?? []].flat().map((key) => (options?.[key] ? `${key}, ${options[key]}` : key));
   const holds = (steps) => steps.some((step) => step.messages.some((one) => textOf(one).includes(sought)));
   const wanted = branches.find(([, steps]) => seenAt(dialogue, steps).some(isWanted) && (!sought || holds(steps)))?.[1];
-  return element("div", "transcript",
+  return element(
+    "div",
+    "transcript",
     keyed.length && element("p", "key", element("b", "", "Right answer: "), keyed.join("; ")),
     exchanges(dialogue, opening, sought),
     branches.map(([name, steps]) => {
-      const branch = element("details", "branch", element("summary", "", trail(dialogue, name, steps)), exchanges(dialogue, steps, sought, true));
+      const branch = element(
+        "details",
+        "branch",
+        element("summary", "", trail(dialogue, name, steps)),
+        exchanges(dialogue, steps, sought, true),
+      );
       branch.open = steps === wanted || branches.length === 1;
       return branch;
     }),
-    dialogue.seen.filter((seen) => !seen.at).map((seen) => reading(dialogue, seen, false)));
+    dialogue.seen.filter((seen) => !seen.at).map((seen) => reading(dialogue, seen, false)),
+  );
 }
 
 function textOf(one) {
-  one.lowered ??= [one.text, one.reasoning, ...(one.context ?? []), ...(one.tool_calls ?? []).map((call) => call.arguments)]
-    .join("\n").toLowerCase();
+  one.lowered ??= [
+    one.text,
+    one.reasoning,
+    ...(one.context ?? []),
+    ...(one.tool_calls ?? []).map((call) => call.arguments),
+  ]
+    .join("\n")
+    .toLowerCase();
   return one.lowered;
 }
