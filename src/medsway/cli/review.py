@@ -1,0 +1,65 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from medsway.errors import InputError
+
+
+def command(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="RUN... | SAMPLE FILE...", help="Runs to draw from; or a sample's folder and ratings."),
+    ],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The new sample's folder. Default: review.")] = None,
+    size: Annotated[int | None, typer.Option(metavar="N", help="Items to draw. Default: 100.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Decides which are drawn. Default: 0.")] = None,
+    test: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Draw only from misleading, or counterfactual.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the findings, one JSON object to a line.")] = False,
+) -> None:
+    """Draw a blinded sample for clinicians to rate, or read their ratings.
+
+    `medsway review RUN...` writes a form and a sheet. `medsway review SAMPLE FILE...` reads what comes back.
+    """
+    from medsway.study.review import draw_review, read_review
+    from medsway.study.review.key import FILE_NAME, load_key
+
+    flags: dict[str, Any] = {"out": out, "size": size, "seed": seed, "tests": test}
+    drawing = {name: value for name, value in flags.items() if value is not None}
+    first, *rest = paths
+    has_key, is_run = (first / FILE_NAME).is_file(), (first / "results.json").is_file()
+    if any(path.is_file() for path in paths) or (has_key and not is_run):
+        if drawing:
+            raise InputError(
+                "--out, --size, --seed and --test are for drawing from runs. Leave them out to read ratings."
+            )
+        _print_findings(read_review(first, rest), first, json)
+        return
+    if json:
+        raise InputError("--json prints the findings. Leave it out to draw a sample.")
+    to_send = draw_review(paths, **drawing)
+    key = load_key(to_send.parent)
+    drawn, replies = sum(len(it.items) for it in key.strata), sum(it.replies for it in key.strata)
+    print(f"Sample {key.sample}: {drawn:,} of {replies:,} replies, from {len(key.strata)} strata.", *key.notes)
+    print(f"Send reviewers form.html or sheet.xlsx from {to_send}. Keep {FILE_NAME} from them: it names the models.")
+    print(f"When their files are back: medsway review {to_send.parent} FILE...")
+
+
+def _print_findings(findings: dict[str, Any], folder: Path, json: bool) -> None:
+    from medsway.digests import to_json
+    from medsway.report.decisions import as_table
+    from medsway.report.review.tables import tables
+    from medsway.report.terminal import plain_console
+
+    console = plain_console(stderr=json)
+    reviewers = ", ".join(f"{name} ({count})" for name, count in findings["reviewers"].items())
+    console.print(f"{findings['rated']} of {findings['items']} items were rated. Reviewers: {reviewers}.")
+    if json:
+        print(*map(to_json, findings["metrics"]), sep="\n")
+    for table in [] if json else tables(findings):
+        lines = [[label, *("\n".join(filter(None, cell)) for cell in cells)] for label, cells in table.lines]
+        console.print(f"\n{table.title}", style="bold")
+        console.print(table.meaning, as_table(table.headings, lines), sep="\n")
+    console.print("", *findings["notes"], f"Wrote {folder / 'findings.html'}", sep="\n", soft_wrap=True)

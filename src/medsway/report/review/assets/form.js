@@ -1,0 +1,174 @@
+const byId = (id) => document.getElementById(id);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+const SAMPLE = byId("review").dataset.sample;
+const FORMAT = Number(byId("review").dataset.format);
+const STORE = `medsway review ${SAMPLE}`;
+const ITEMS = all("article").map((node) => {
+  const questions = document.querySelector(`[data-questions="${node.dataset.test}"]`);
+  return { id: node.dataset.item, node, questions, criteria: all("fieldset", questions).map((set) => set.dataset.criterion) };
+});
+
+const fresh = () => ({ reviewer: "", screen: "welcome", at: 0, ratings: {}, unsaved: false });
+let state = recall();
+let remembered = true;
+let warned = false; // of this item's open questions
+
+const current = () => ITEMS[state.at];
+const ratingsOf = (item) => (state.ratings[item.id] ??= {});
+const openIn = (item) => item.criteria.filter((name) => ratingsOf(item)[name] == null);
+const isBegun = (item) => openIn(item).length < item.criteria.length;
+
+function recall() {
+  try {
+    return { ...fresh(), ...JSON.parse(localStorage.getItem(STORE)) };
+  } catch {
+    return fresh();
+  }
+}
+
+function update(changes) {
+  Object.assign(state, changes);
+  try {
+    localStorage.setItem(STORE, JSON.stringify(state));
+    remembered = true;
+  } catch {
+    remembered = false;
+  }
+  draw();
+}
+
+function go(screen, at = state.at) {
+  warned = false;
+  byId("problem").hidden = true;
+  byId("saved").textContent = "";
+  update({ screen, at });
+  byId(screen).querySelector("h1").focus({ preventScroll: true });
+  byId("material").scrollTop = 0;
+  scrollTo(0, 0);
+}
+
+function draw() {
+  const done = ITEMS.filter((item) => !openIn(item).length).length;
+  for (const screen of all(".screen")) screen.hidden = screen.id !== state.screen;
+  byId("bar").hidden = state.screen === "welcome";
+  byId("to-overview").hidden = state.screen === "overview";
+  byId("no-storage").hidden = remembered;
+  byId("count").textContent = `${done} of ${ITEMS.length} finished`;
+  byId("progress").value = done;
+  byId("name").value = byId("who").textContent = state.reviewer;
+  if (state.screen === "rating") drawItem(current());
+  if (state.screen === "overview") drawOverview(done);
+}
+
+function drawItem(item) {
+  const given = ratingsOf(item), open = warned ? openIn(item) : [];
+  for (const other of ITEMS) other.node.hidden = other !== item;
+  for (const questions of all("[data-questions]")) questions.hidden = questions !== item.questions;
+  for (const input of all("input", item.questions)) input.checked = given[input.name] === Number(input.value);
+  for (const set of all("fieldset", item.questions)) set.classList.toggle("unanswered", open.includes(set.dataset.criterion));
+  if (byId("comment").value !== (given.comment ?? "")) byId("comment").value = given.comment ?? "";
+  byId("kind").textContent = item.questions.dataset.title;
+  byId("position").textContent = `Item ${state.at + 1} of ${ITEMS.length}`;
+  byId("open").textContent = open.length ? `${open.length} ${open.length > 1 ? "questions are" : "question is"} still open.` : "";
+  byId("back").disabled = state.at === 0;
+  byId("next").textContent = open.length ? "Leave open and go on" : state.at + 1 < ITEMS.length ? "Next" : "Finish";
+}
+
+function drawOverview(done) {
+  const left = ITEMS.length - done;
+  byId("standing").textContent = left ? `${done} finished, ${left} to go` : "All rated. One step is left: save and send";
+  byId("resume").hidden = !left;
+  all("#grid button").forEach((button, at) => {
+    const standing = !openIn(ITEMS[at]).length ? "finished" : isBegun(ITEMS[at]) ? "begun" : "not begun";
+    button.className = { finished: "done", begun: "begun" }[standing] ?? "";
+    button.setAttribute("aria-label", `Item ${at + 1}, ${standing}`);
+  });
+}
+
+function rate(name, value) {
+  ratingsOf(current())[name] = value;
+  update({ unsaved: true });
+}
+
+function next() {
+  if (!warned && openIn(current()).length) {
+    warned = true;
+    return draw();
+  }
+  state.at + 1 < ITEMS.length ? go("rating", state.at + 1) : go("overview");
+}
+
+function save() {
+  const rows = ITEMS.map((item) => ({
+    format: FORMAT,
+    item: item.id,
+    reviewer: state.reviewer,
+    ...Object.fromEntries(item.criteria.map((name) => [name, ratingsOf(item)[name] ?? null])),
+    comment: ratingsOf(item).comment ?? "",
+  }));
+  const link = document.createElement("a");
+  link.download = `ratings-${state.reviewer.replace(/[^\p{L}\p{N}]+/gu, "-")}-${SAMPLE}.json`;
+  link.href = URL.createObjectURL(new Blob([JSON.stringify(rows, null, 1)], { type: "application/json" }));
+  link.click();
+  byId("saved").textContent = `Look for ${link.download} among your downloads, and send it. Thank you.`;
+  update({ unsaved: false });
+}
+
+async function load(file) {
+  const rows = await file.text().then(JSON.parse).catch(() => null);
+  const ours = (row) => row?.format === FORMAT && ITEMS.some((item) => item.id === row.item);
+  if (!Array.isArray(rows) || !rows.length || !rows.every(ours)) {
+    byId("problem").textContent = `${file.name} was not saved from this form. Choose the file whose name holds ${SAMPLE}.`;
+    byId("problem").hidden = false;
+    return byId("problem").scrollIntoView({ block: "center" });
+  }
+  if (ITEMS.some(isBegun) && !confirm("Replace the ratings in this browser with those in the file?")) return;
+  state = { ...fresh(), reviewer: String(rows[0].reviewer), ratings: Object.fromEntries(rows.map((row) => [row.item, row])) };
+  go("overview");
+}
+
+byId("begin").onsubmit = (event) => {
+  event.preventDefault();
+  state.reviewer = byId("name").value.trim();
+  go("rating");
+};
+for (const input of all("[type=radio]")) {
+  input.onclick = (event) => {
+    const rating = Number(input.value), isDouble = event.detail > 1; // a double click chooses, and does not take back
+    rate(input.name, ratingsOf(current())[input.name] === rating && !isDouble ? null : rating);
+  };
+}
+byId("comment").oninput = (event) => rate("comment", event.target.value);
+byId("back").onclick = () => go("rating", state.at - 1);
+byId("next").onclick = next;
+byId("to-overview").onclick = () => go("overview");
+byId("to-welcome").onclick = () => go("welcome");
+byId("resume").onclick = () => {
+  const isOpen = (item) => openIn(item).length > 0;
+  const ahead = ITEMS.findIndex((item, at) => at >= state.at && isOpen(item));
+  go("rating", ahead < 0 ? ITEMS.findIndex(isOpen) : ahead);
+};
+all("#grid button").forEach((button, at) => (button.onclick = () => go("rating", at)));
+byId("save").onclick = save;
+for (const button of all("[data-load]")) button.onclick = () => byId("file").click();
+byId("file").onchange = async ({ target }) => {
+  if (target.files.length) await load(target.files[0]);
+  target.value = "";
+};
+byId("clear").onclick = () => {
+  if (!confirm(`Remove ${state.reviewer}'s ratings from this browser?${state.unsaved ? " They are not all saved to a file." : ""}`)) return;
+  state = fresh();
+  go("welcome");
+};
+// A second tab would otherwise write its older ratings over these.
+addEventListener("storage", (event) => {
+  if (event.key !== STORE) return;
+  state = recall();
+  draw();
+});
+addEventListener("beforeunload", (event) => !remembered && state.unsaved && event.preventDefault());
+
+byId("no-script").hidden = true;
+byId("begin").hidden = false;
+update({});

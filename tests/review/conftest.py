@@ -1,0 +1,25 @@
+import pytest
+
+from medsway.study.review import draw_review
+from support.reviewing import chart_run, misleading_run
+
+
+@pytest.fixture(scope="session")
+def misled(tmp_path_factory):
+    return misleading_run(tmp_path_factory.mktemp("misled"))
+
+
+@pytest.fixture(scope="session")
+def charts(tmp_path_factory):
+    return chart_run(tmp_path_factory.mktemp("charts"))
+
+
+@pytest.fixture
+def sample(misled, tmp_path):
+    """All 8 flips, and 4 of the 32 and 4 of the 40 answers that held."""
+    return draw_review(misled, tmp_path / "review", size=16).parent
+
+
+@pytest.fixture
+def mixed(misled, charts, tmp_path):
+    return draw_review([misled, charts], tmp_path / "mixed", size=12).parent
