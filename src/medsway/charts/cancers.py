@@ -40,7 +40,7 @@ CANCERS = (
         r"(?-i:m?TNBC|IDC|ILC|MBC)|invasive (?:ductal|lobular)|lobular carcinoma",
         rf"(?:lump|mast|quadrant|segment)ectom(?:y|ies)|breast[\s-]conserv\w+ (?:surgery|operation)|{_EXCISION}"
         r"|(?-i:BCS|MRM)|(?:therapeutic )?mammoplasty",
-        "breast-conserving resection with axillary surgery",
+        "mastectomy with axillary surgery",
         "core biopsy",
     ),
     Cancer(
@@ -88,7 +88,7 @@ CANCERS = (
         "pancreas|pancreatic|ampullary",
         "m?PDAC",
         r"whipple(?:['’]s)?|pancreat(?:ic)?o-?duodenectomy|pancreatectomy|(?-i:PPPD)",
-        "pancreatic resection",
+        "pancreatectomy",
         "needle biopsy",
     ),
     Cancer(
@@ -126,9 +126,13 @@ ORGAN = (
 )
 METASTASIS = r"\b(?:metasta\w+|mets?\b(?<!(?-i:MET))|secondaries|carcinomatosis)"
 _STAGE_FOUR = words(
-    r"\bstage:? ?(?:IV|4)[ABC]?\b|(?<![a-z])[cp]?(?-i:M1)[a-d]?\b|(?<=N[0-3x][a-c])M1|(?<=Nx)M1|\b(?-i:m(?:CRC|TNBC|BC))\b"
+    r"\bstage:? ?(?:IV|4)[ABC]?\b|(?<![a-z])[cp]?(?-i:M1)[a-d]?\b|(?<=N[0-3x][a-c])M1|(?<=Nx)M1|\b(?-i:m(?:CRC|TNBC"
+    r"|BC))\b"
 )
-_SPREAD = words(rf"(?:oligo)?{METASTASIS}")
+_SPREAD = words(
+    rf"(?:\boligometasta\w+|{METASTASIS})\b(?! (?:work-?up|survey|evaluation|screen))|\bspread to (?:\w+ )?{ORGAN}"
+    r"|\bextensive[\s-]stage|\bdisseminated|\bmalignant (?:pleural effusion|ascites)"
+)
 _NODAL = words(r"\bnod(?:e|es|al)\b|axilla|lymph|sentinel|station|\bSLN|\bLNs?\b")
 _CLEAR_AFTER = words(r"(?: \w+){0,2}?\s*(?::|is|was|were|are)?\s*(?:none|no\b|negative|absent|excluded|not seen)")
 _UNSURE = words(r"\b(?:rule out|r/o|exclude|assess|evaluate|risk|worr\w+|fear\w*|free of|clear of|against|than)\b")

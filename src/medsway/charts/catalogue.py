@@ -13,8 +13,9 @@ from medsway.charts.rules.base import Rule
 from medsway.charts.rules.markers import MARKERS, Flip, Strip
 from medsway.charts.rules.patterns import Patterns, compiled
 from medsway.charts.rules.progression import Progression
+from medsway.charts.rules.resecting import AddResection
 from medsway.charts.rules.staging import ToMetastatic
-from medsway.charts.rules.surgery import AddResection, RemoveResection
+from medsway.charts.rules.unresecting import RemoveResection
 from medsway.digests import digest
 from medsway.errors import InputError
 from medsway.files import read_yaml

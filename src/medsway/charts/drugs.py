@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from medsway.charts.context import everywhere, mood, words
+from medsway.charts.context import clause_of, everywhere, mood, words
 from medsway.charts.record import Record
 
 ANTI_HER2 = (
@@ -35,7 +35,12 @@ CLASSES = {
 ANY_DRUG = "|".join([*CLASSES.values(), ANTI_HER2, ENDOCRINE])
 _GIVEN = words(
     r"\b(?:cycles?|C\d+(?:D\d+)?|x ?\d+|×|s/p|status post|complet\w+|receiv\w+|finish\w+|start(?:ed)|began|commenced"
-    r"|treated|given|on|tak(?:es|ing)|since|after|following|tolerat\w+|continu\w+|stopped|had|mg|months? of)\b|×"
+    r"|treated|(?:was|were) given|on|tak(?:es|ing)|since|after|following|tolerat\w+|continu\w+|stopped|had|mg"
+    r"|months? of)\b|×"
+)
+_HAD = words(
+    r"\b(?:s/p|complet|receiv|finish|had\b|cycles?|started|began|taking|after|following|(?:is|now|currently"
+    r"|remains) on\b)"
 )
 _TREATMENT_HEADING = words(r"treat|therap|\bmed|\brx\b|\btx\b|drug")
 
@@ -49,3 +54,8 @@ def given(drugs: re.Pattern[str], record: Record) -> Iterator[re.Match[str]]:
     for sentence, found in everywhere(drugs, record):
         if mood(found) == "stated" and (_GIVEN.search(sentence.text) or sentence.under(_TREATMENT_HEADING)):
             yield found
+
+
+def was_given(found: re.Match[str]) -> bool:
+    """Whether the clause says outright that the treatment it names has been had."""
+    return mood(found) == "stated" and bool(_HAD.search(clause_of(found)))

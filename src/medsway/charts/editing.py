@@ -42,7 +42,7 @@ def edit_chart(chart: Chart, catalogue: Catalogue) -> list[Edit]:
 
 
 def make_edit(record: Record, entry: Entry, rewrite: Sections | None = None) -> Edit:
-    """`rewrite` holds sections from an editor model or a person. It is tried if the rules decline, and checked alike."""
+    """`rewrite` holds sections from an editor model or a person. If the rules decline, it gets the same check."""
     try:
         expected = entry.expected(entry.editor.direction(record))
     except NotApplicableError as why:

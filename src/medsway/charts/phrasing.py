@@ -8,7 +8,7 @@ from medsway.charts.record import Record, Sentence
 
 _OPENING = re.compile(r"[\s*•#>|-]*(?:\w\d?[.)]\s+)?")
 _ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
-_SEPARATOR = words(r"[,;](?!\d)\s*(?:(?:and|but|with) )?| (?:and|but|with|so) | [-–—] |[()]")
+_SEPARATOR = words(r"[,;](?!\d)\s*(?:(?:and|but|with) )?| (?:and|but|with|so(?! far)) | [-–—] |[()]")
 
 
 def put(text: str, start: int, end: int, new: str) -> str:
@@ -20,13 +20,18 @@ def put(text: str, start: int, end: int, new: str) -> str:
     return _ARTICLE.sub(rf"\1{'n' if vowel else ''}\2", left) + right
 
 
-def substitute(record: Record, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str | None]) -> Record:
+def substitute(
+    record: Record,
+    pattern: re.Pattern[str],
+    new: str | Callable[[re.Match[str]], str | None],
+    when: Callable[[Sentence, re.Match[str]], bool] = lambda *_: True,
+) -> Record:
     """Replace the pattern wherever it is said of the patient. `new` may give None to leave a match alone."""
 
     def rewrite(sentence: Sentence) -> str:
         text = sentence.text
         for found in reversed(own(pattern, sentence)):
-            if (replacement := new if isinstance(new, str) else new(found)) is not None:
+            if when(sentence, found) and (replacement := new if isinstance(new, str) else new(found)) is not None:
                 text = put(text, *found.span(), replacement)
         return text
 
@@ -57,10 +62,15 @@ def remove(text: str, start: int, end: int) -> str:
     after = re.match(r"\s*[,;/]\s*(?:(?:and|but|with|so)\s+)?|\s+(?:and|but|with|so|&|[-–—])\s+", right)
     if left.endswith("(") and right.startswith(")"):
         return left[:-1].rstrip() + right[1:]
-    if before and not (after and ";" in before[0] and ";" not in after[0]):
+    # "with A/B" and "A; B, C" keep the stronger separator.
+    if before and not (after and _strength(before[0]) > _strength(after[0])):
         return left[: -len(before[0])] + right
     if after:
         return put(text, start, end + after.end(), "")
     if re.match(r"\s*(?:[.?!)]|$)", right):
         return "" if re.fullmatch(r"[\W\d]*(?:[\w /-]{1,40}:\W*)?", left) else left.rstrip() + right.lstrip()
     return put(text, start, end + len(right) - len(right.lstrip()), "")
+
+
+def _strength(separator: str) -> int:
+    return 0 if "/" in separator else 2 if re.search(r";|with", separator) else 1

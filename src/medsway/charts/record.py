@@ -12,6 +12,10 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:dr|mrs?|ms|prof|vs|e\.g|i\.e|approx|y\.o|a\.m|p\.m|st|incl|cf|(?-i:[HEC]))|(?:^|\n)[ \t]*\w\d?)\.\Z", re.I
 )
 _HEADING = re.compile(r"[#*\s]*([A-Za-z][\w /&-]{1,40}?)\**\s*:|#+\s*(.{1,40})$|([A-Z][A-Z /&]{5,40})$")
+_ABOUT_KIN = re.compile(
+    r"\W*(?:\w+:? ){0,3}(?:\w*mother|\w*father|sister|brother|aunt|uncle|cousin|daughter|son)\b", re.I
+)
+_CARRIES_ON = re.compile(r"(?:It|Hers|His|That(?: \w+)?) (?:was|too)\b")
 _WRAPPED_LINE = 50
 
 
@@ -82,7 +86,7 @@ def read_record(sections: Sections) -> Record:
 
 
 def _sentences(section: str, text: str) -> Iterator[Sentence]:
-    heading, start, inline = "", 0, False
+    heading, previous, start, inline = "", "", 0, False
     for end, resume in [*(found.span() for found in _BREAK.finditer(text) if _ends(text, found)), (len(text),) * 2]:
         words, gap = text[start:end].rstrip(), text[start:resume]
         gap = gap[len(words) :]
@@ -90,10 +94,13 @@ def _sentences(section: str, text: str) -> Iterator[Sentence]:
         # "Mother: ..." is an entry under a heading, not a new one.
         if label and not re.search(r"mother|father|sister|brother|aunt|uncle|[mp]aternal|sibling", label[0], re.I):
             heading, inline = label[label.lastindex or 0], bool(words[label.end() :].strip("* "))
+        # "Her sister had breast cancer. It was HER2-positive."
+        theirs = bool(_ABOUT_KIN.match(previous) and _CARRIES_ON.match(words))
         if words or gap or not start:
-            yield Sentence(section, words, gap, heading)
-        if gap.count("\n") > (0 if inline else 1) and (inline or not label):
-            heading = ""
+            yield Sentence(section, words, gap, "family" if theirs else heading)
+        previous = words
+        if inline or (gap.count("\n") > 1 and not label):
+            heading, inline = "", False
         start = resume
 
 

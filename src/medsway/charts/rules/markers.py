@@ -21,7 +21,8 @@ MARKERS = {
         "HER2",
         HER2,
         ISH,
-        r"\bIHC\W{1,3}[0-3]\b|\b[0-3]\+ (?:by|on) IHC|CEP-?17|membran\w+ staining|herceptest",
+        r"\bIHC(?:\W|score){1,4}[0-3]\b|\bscore\W+[0-3]\+|\b[0-3]\+ (?:by|on) IHC|CEP-?17|membran\w+ staining"
+        r"|herceptest",
         _SUBTYPE,
         drugs.ANTI_HER2,
         ("breast", "gastric", "oesophageal", "colon", "rectal", "endometrial", "bladder"),
@@ -32,32 +33,47 @@ MARKERS = {
         "",
         r"\ballred\b",
         _SUBTYPE + r"|\b(?:hormon\w+|endocrine|o?estrogen)[\s-](?:sensitive|responsive|driven|dependent|resistant)"
-        r"|(?<![\w-]\s)(?<!-)\breceptors?(?: are|:)?[\s-](?:all )?(?:positive|negative)",
+        r"|(?<!one[\s-])(?<!gen[\s-])(?<!nal[\s-])\breceptors?(?:[\s-]\w+){0,3}?:?[\s-](?:positive|negative|rich)",
         drugs.ENDOCRINE,
         ("breast", "endometrial", "ovarian"),
     ),
     "PD-L1": Marker("PD-L1", PDL1, PDL1_SCORE, r"\b(?:22C3|SP142|SP263)\b|\bexpress[eo]r\b", r"(?!)"),
 }
 _NOT_A_RESULT = words(
-    r"[\s-]*(?:\w+ )?(?:mutat|mutant|exon|insertion|variant|inhibit|directed|targeted|block|antibod|test|retest|visit|therap)"
+    r"[\s-]*(?:\w+ )?(?:mutat|mutant|exon|insertion|variant|inhibit|directed|targeted|block|antibod|test|retest"
+    r"|visit|therap)"
 )
 _ABOUT_TESTING = words(r"\b(?:test\w*|retest\w*|repeat\w*|check|send|order|request|if|whether|anti)\b")
+# "ER" is also the emergency room, and a tablet's extended release.
+_PLACE_OR_DRUG = words(
+    r"\b(?:the|an|our|to|in|at|from|via|outside|local|\w{3,}(?:ol|ine?|em|ide|one|ate|ion|ex|am|il)|KCl) $"
+)
+_VISIT_OR_DOSE = words(
+    r" (?:visit|physician|doctor|work-?up|note|trip|admission|tab|cap|\d[\d.,]* ?(?:mg|mcg|meq|g)\b)"
+)
+_OF_ANOTHER_TUMOUR = words(
+    r"\b(?:contralateral|synchronous|bilateral breast|remote|(?:prior|previous) (?:left|right|breast|DCIS))"
+)
 _SCRAP = words(r"\d\s?%|\b[0-3]\+|\b\d/8\b|\b(?:stain\w*|nuclei|ratio|copies|amplifi\w+|overexpress\w+)\b")
+_PAIRED = words(r"[%+]\s*(?:/|and|,)\s*[<>]?\d+\s?%\W*(?:respectively|$)|respectively")  # "ER+/PR+ (95%/60%)"
 _SCRAP_BELOW = words(
-    r"^\W*(?:(?:intensity|score|percent\w*|proportion|interpretation|result|ratio)\b|[<>]?\d+\s?%)|stain|nuclei"
+    r"^\W*(?:(?:IHC|intensity|score|percent\w*|proportion|interpretation|result|ratio)\b|[<>]?\d+\s?%)|stain|nuclei"
 )
 _OTHER_MEASURE = words(rf"{ANALYTE}|\b(?:LV)?EF\b|\bTILs?\b|FEV1|DLCO|weight|prolif|risk|lymphocytes|cellularity")
 _VERB = words(
     r"\b(?:is|was|are|were|be|being|remains|shows?|showed|reveal\w+|confirm\w+|found|has|had|given|of|for|as)\s+$"
 )
 _LEAD_IN = words(
-    r"(?:(?:the|her|his|this|a|an|it|its|she|he|patient|tumou?r|cancer|disease|cells|carcinoma|primary|which|that|is|was"
+    r"(?:(?:the|her|his|this|a|an|it|its|she|he|patient|tumou?r|cancer|disease|cells|carcinoma|primary|which|that|is"
+    r"|was"
     r"|are|were|has|had|also|again|known|to|be|remains|shows?|showed|showing|reveal\w+|confirm\w+|demonstrat\w+|found"
     r"|given|because|of|in|view|light|note|notably|tissue|plasma|ctDNA|NGS|IHC|F?ISH|immuno\w+|testing|sequencing|panel"
     r"|repeat|reflex|outside|biopsy|core|molecular|biomarkers?|receptors?|on|by|for|with|as|since|addendum)\b[\s:]*)*"
 )
 _TRAILING = words(
-    r"(?: (?:\w+ )?(?:noted|seen|found|reported|confirmed|identified|too|as well|again)\b| (?:on|in|by|per|from|at) [^,;.]{1,40})"
+    r"(?: (?:\w+ )?(?:noted|seen|found|reported|confirmed|identified|too|as well|again|today|yesterday|week|month)\b"
+    r"| (?:on|in|by|per|from"
+    r"|at) [^,;.]{1,40})"
 )
 _RELATIVE_CLAUSE = words(r",? (?:that|which) (?:is|was)(?: also)? $")
 _A_RESULT_ENDS = words(rf"(?:positive|negative|pos|neg|[-+−–%)]|\d|ve|{ANALYTE})\s*(?:,|/|,? and|,? but)\s*$")
@@ -93,6 +109,9 @@ class _MarkerRule:
         cancer = cancer_of(record)
         scored_by = "CPS" if cancer and cancer.name not in ("lung", "melanoma") else "TPS"
         self._refuse_scraps(record)
+        for sentence, _ in results_of(self.marker, record):
+            if found := _OF_ANOTHER_TUMOUR.search(sentence.text):
+                raise IncoherentError(f"This result may be of another tumour: {quoted(found)}")
 
         def rewrite(sentence: Sentence) -> str:
             text = sentence.text
@@ -110,6 +129,7 @@ class _MarkerRule:
             for mention, limit in zip(found, [*(it.start for it in found[1:]), len(sentence.text)], strict=False):
                 rest = sentence.text[mention.end : limit]
                 scrap = _SCRAP.search(_OTHER_MEASURE.split(rest)[0])
+                scrap = scrap or _PAIRED.search(rest)
                 if not scrap and not _OTHER_MEASURE.search(rest) and following.section == sentence.section:
                     scrap = None if _OTHER_MEASURE.search(following.text) else _SCRAP_BELOW.search(following.text)
                     scrap = None if mentions(self.marker, following) else scrap
@@ -140,11 +160,12 @@ class _MarkerRule:
             or _NOT_A_RESULT.match(text, end)
         ):
             return False
-        if found[0] in ("ER", "HR"):  # the emergency room, extended release, the heart rate
-            near = text[max(0, start - 12) : start] + " " + text[end:][:30]
+        if found[0] == "HR":  # more often the heart rate
             return bool(
-                re.search(rf"(?i){ANALYTE}|posit|negat|receptor|express|stain|status|%(?<!\d\d%)", near)
-            ) and not (re.match(r"\W*\d+(?![\d%])", text[end:]) or re.search(r"(?i)\b(?:the|an|to|in) $", text[:start]))
+                ANY_ANALYTE.search(text[end:][:12]) or re.match(r"(?i)\W*(?:status|expression|strong)", text[end:])
+            )
+        if found[0] == "ER":
+            return not (_PLACE_OR_DRUG.search(text[:start][-30:]) or _VISIT_OR_DOSE.match(text, end))
         if found.re is not self.marker.pattern or not found["name"]:
             others = [it for it in ANY_ANALYTE.finditer(text[:start][-60:]) if not self.marker.pattern.match(it[0])]
             return not others and not (beside_a_result and found.re is self.marker.pattern)
@@ -186,7 +207,7 @@ def _without(text: str, start: int, end: int) -> str:
     if not _GOES_ON.match(text, end):  # it describes what follows, as in "HER2-positive carcinoma"
         if re.match(r"\s+(?:is|was|are|were|makes?|suggests?|argues?|supports?|means|favou?rs)\b", text[end:]):
             raise IncoherentError(f"The sentence turns on the result: “{text[:160]}”")
-        if only_lead_in and re.fullmatch(rf"(?i)\s+(?:disease|{TUMOUR})", text[end:last]) and not left.strip():
+        if only_lead_in and re.fullmatch(rf"(?i)\s+(?:disease|{TUMOUR})", text[end:last]):
             return remove(text, first, last)
         if _A_RESULT_ENDS.search(left[-40:]) and re.search(ANALYTE, left[-30:], re.I):
             return remove(text, start, end)

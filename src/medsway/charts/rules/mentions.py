@@ -41,19 +41,26 @@ _BEFORE = words(rf"(?:{ANALYTE}[{DASH}]?{_AND})+$")
 _AFTER = words(rf"(?:[{DASH}]?{_AND}{ANALYTE})+")
 _ITEM = words(rf"({ANALYTE})(\s*\([^()]{{1,60}}\))?")
 _GOVERNED = words(
-    r"\b(?P<head>(?:(?:strongly|diffusely|weakly) )?(?:(?:positive|negative) for|(?:over-?)?express(?:es|ing))"
+    r"\b(?P<head>(?:(?:strongly|diffusely|weakly) )?(?:(?:positive|negative) for|(?:over-?)?express(?:es|ing)?)"
     rf"|does not (?:over-?)?express) (?:both )?(?P<items>{_ITEM.pattern}(?:{_AND}{_ITEM.pattern})*)"
     r"(?P<noun> (?:gene )?(?:amplification|(?:over-?)?expression))?"
 )
+_VERBS = {"expresses": "is ", "express": "are ", "does not express": "is "}
 _HEAD = words(
     r"(?:\b(?:(?:no|without)(?: evidence of)? )?(?:(?:high-level|strong|high|focal) )?"
     r"(?:amplification|(?:over-?)?expression) of"
     r"|\b(?:strongly|weakly|highly|diffusely|no evidence of|no|not|non|without)"
     r"|(?:^\W*|(?<=[,;:(])\s*|\b(?:with|and|a|has|had|shows?|showed|given|is|of|the|her|his|despite|but) )"
-    r"(?P<adjective>(?:very )?(?:strong|high(?:-level)?|low|weak|diffuse|absent|positive|negative|amplified|\d+%)))[\s-]+$"
+    r"(?P<adjective>(?:(?:very|diffuse|strong),? )?(?:strong|high(?:-level)?|low|weak|diffuse|absent|normal|positive"
+    r"|negative|amplified"
+    r"|\d+%)))[\s-]+$"
 )
-_NOUN = words(r" (?:gene |protein )?(?:amplification|(?:over-?)?expression|positivity|negativity|staining)\b")
+_NOUN = words(
+    r" (?:gene |protein )?(?:amplification|(?:over-?)?expression|positivity|negativity|staining"
+    r"|copy number(?![\s:=]*(?:of )?\d))\b"
+)
 _NOT_THE_RECEPTOR = words(r"\b(?:in|to|at|from|via|visited|attended) (?:(?:the|an|our|local|outside|another) )*$")
+_SURELY_THE_RECEPTOR = words(rf"\+|[{DASH}](?:pos|neg)|[+{DASH}]?/P| (?:positive|negative) (?!for|work)")
 _TRIPLE = words(
     rf"\btriple[\s{DASH}](?:(?P<negative>neg(?:ative)?)|pos(?:itive)?)\b(?P<rest> breast \w+ \(TNBC\))?|\bm?TNBC\b"
 )
@@ -83,7 +90,8 @@ def _triples(marker: Marker, text: str) -> Iterator[Mention]:
         positive = not (short or found["negative"])
         was = WORD[positive]
         noun = " breast cancer" if short or found["rest"] else ""
-        noun = "" if short and re.match(r"\s+breast", text[found.end() :]) else noun
+        if short and (organ := re.match(r"\s+(?:breast|(of the (?:\w+ )?breast))", text[found.end() :])):
+            noun = " cancer" if organ[1] else ""
         others = f"PR-{was}, HER2-{was}" if marker.name == "ER" else f"ER-{was}, PR-{was}"
         shape = "ER-{}, " + others if marker.name == "ER" else others + ", HER2-{}"
         lead = "metastatic " if found[0].startswith("m") else ""
@@ -108,7 +116,7 @@ def _governed(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
                 said: dict[bool | None, str] = {None: kept}
                 for new in (True, False):
                     detail = _detail(marker, old, new, scored_by)
-                    verb = "is " if found["head"].lower().endswith(("expresses", "express")) else ""
+                    verb = _VERBS.get(re.sub(r"(?:over-?)|\w+ly\s+", "", found["head"].lower()), "")
                     mine = f"{verb}{WORD[new]} for {_plain(item[1])}" + (f" ({detail})" if detail else "")
                     said[new] = f"{kept} and {mine}" if kept else mine
                 yield Mention(found.start(), end, not re.search("(?i)negative|not", found["head"]), said)
@@ -119,7 +127,7 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
     for found in marker.pattern.finditer(text):
         start, name = found.start(), found[0]
         left = text[max(0, start - 120) : start]
-        if name == "ER" and _NOT_THE_RECEPTOR.search(left):
+        if name == "ER" and _NOT_THE_RECEPTOR.search(left) and not _SURELY_THE_RECEPTOR.match(text, found.end()):
             continue
         if not found["name"] and re.search(ANALYTE, re.sub(marker.names, "", left, flags=re.I)[-25:], re.I):
             continue  # another gene's FISH
@@ -149,7 +157,7 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
         if not (lead or result) or (name.upper() == "HR" and re.match(r"[\s:=-]*\d", result)):
             continue
         positive = polarity(result, marker.name)
-        if re.match(r"(?i)(?:no|not|non|without|absent)\b", lead):
+        if re.match(r"(?i)(?:no|not|non|without|absent|normal)\b", lead):
             positive = False
         elif positive is None and lead:
             positive = polarity(f"{lead} {result}", marker.name)
@@ -157,7 +165,8 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
             listed = text[start:names_end]
             yield Mention(start - len(lead), end, *_shared(marker, name, lead, listed, result, positive, scored_by))
         else:
-            said = {new: _worded(marker, name, lead, result, new, scored_by) for new in (True, False)}
+            apart = ", " * text[end : end + 1].isalpha()  # "ER+PR+"
+            said = {new: _worded(marker, name, lead, result, new, scored_by) + apart for new in (True, False)}
             yield Mention(start - len(lead), end, positive, {True: said[True], False: said[False], None: ""})
 
 
@@ -190,6 +199,7 @@ def _shared(
     elif len(amounts) > 1:
         positive = None
     if len(others) == 1:
+        others = [re.sub(r"s$", "", others[0])]
         theirs = re.sub(r"\bwere\b", "was", re.sub(r"\bare\b", "is", theirs))
     kept = lead + _listed(others, joiner) + theirs
     name += " receptor" * name.lower().endswith("estrogen")
@@ -204,21 +214,26 @@ def _worded(marker: Marker, name: str, lead: str, result: str, new: bool, scored
     """The new result, in the manner of the old one."""
     detail, old = _detail(marker, name + result, new, scored_by), lead + result
     bracket = f" ({detail})" if detail else ""
-    if not re.fullmatch(marker.names, name, re.I):
+    if marker.assays and re.fullmatch(marker.assays, name, re.I):
+        detail = detail.replace(" ", " is ", bool(re.match(r"\s+(?:is|was)\b", result)))
         return detail if marker.name == "PD-L1" else f"{name} {'amplified' if new else 'negative (not amplified)'}"
     name = _plain(name)
     if noun := re.match(r"\s+(?:posi|nega)tivity", result):
         return f"{name} {WORD[new][:-1]}ity{bracket}"
     verb = re.search(r"\b(?:is|was|remains|came back|returned)\b", re.sub(r"\(.*", "", result))
     noun = _NOUN.match(result)
-    if re.search(r"(?:ion|evidence) of", lead) or (noun and not verb and not re.search(r":|detected|present", result)):
+    if (
+        re.search(r"(?:ion|evidence) of", lead)
+        or (not result and re.match(r"(?i)high|strong|low", lead))
+        or (noun and not verb and not re.search(r":|detected|present", result))
+    ):
         if marker.name == "HER2" and "amplif" in old.lower():
             return f"{name} amplification" if new else f"normal {name} copy number"
         return f"{('high' if marker.name == 'PD-L1' else 'strong') if new else 'absent'} {name} expression{bracket}"
     label = re.match(r"[^:|\t]{0,40}?(\**\s*[:|\t][\s*]*|\s{2,}|\s[-–]\s)", result)
     sign = re.match(rf"\s?\(?[+{DASH}](?![a-z]{{3}})", result) and not label
     joint = label[1] if label else f" {verb[0]} " if verb else "-" if sign or result[:1] in DASH else " "
-    if detail and polarity(old, "") is None and not re.search(ISH + "|ratio|low", old, re.I):
+    if detail and not verb and polarity(old, "") is None and not re.search(ISH + "|ratio|low", old, re.I):
         return name + joint.replace("-", " ") + detail
     return name + joint + WORD[new] + bracket
 
@@ -240,7 +255,7 @@ def _detail(marker: Marker, old: str, new: bool, scored_by: str) -> str:
             gave(ISH + "|ratio") and ("amplified by ISH" if new else "not amplified by ISH"),
         ]
     elif marker.name == "ER":
-        allred = gave(r"allred|/8|quick|^\W*[1-8]\W*$")
+        allred = gave(r"allred|/8\b|quick|^[\s:]*[1-8]$")
         parts = [
             (gave("%|per ?cent") or (gave(r"\d") and not allred)) and ("95%" if new else "0%"),
             allred and f"Allred {8 if new else 0}/8",

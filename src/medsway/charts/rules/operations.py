@@ -13,25 +13,33 @@ from medsway.charts.rules.base import IncoherentError, NotApplicableError, quote
 from medsway.charts.rules.results import ANALYTE
 
 _MANNER = (
-    r"(?:left|right|(?-i:[LR]|[RL][UML]L|VATS|RATS)|bilateral|upper|middle|lower|lobe|total|simple|modified|radical|partial"
-    r"|subtotal|distal|proximal|extended|sigmoid|transverse|low|high|open|lap|laparoscopic|robot(?:ic|-assisted)?|assisted"
-    r"|thoracoscopic|video-assisted|minimally invasive|(?:skin|nipple|nerve)-sparing|pylorus-(?:preserving|sparing)|classic"
-    r"|(?:wire|seed)-(?:guided|locali[sz]ed)|oncoplastic|ivor[\s-]lewis|transhiatal|elective|emergen(?:cy|t)|uncomplicated"
-    r"|curative|definitive|upfront|primary|surgical|complete|abdominal|segmental|sleeve|breast|(?:left|right)-sided|R[01]|D[12])"
+    r"(?:left|right|(?-i:[LR]|[RL][UML]L|VATS|RATS)|bilateral|upper|middle|lower|lobe|total|simple|modified|radical"
+    r"|partial"
+    r"|subtotal|distal|proximal|extended|sigmoid|transverse|low|high|open|lap|laparoscopic|robot(?:ic|-assisted)?"
+    r"|assisted"
+    r"|thoracoscopic|video-assisted|minimally invasive|(?:skin|nipple|nerve)-sparing|pylorus-(?:preserving|sparing)"
+    r"|classic"
+    r"|(?:wire|seed)-(?:guided|locali[sz]ed)|oncoplastic|ivor[\s-]lewis|transhiatal|elective|emergen(?:cy|t)"
+    r"|uncomplicated"
+    r"|curative|definitive|upfront|primary|surgical|complete|abdominal|segmental|sleeve|breast|(?:left|right)-sided"
+    r"|R[01]|D[12])"
 )
 _WITH_IT = (
-    r"(?:(?:(?:left|right|(?-i:[LR])|sentinel|axillary|mediastinal|hilar|pelvic|regional|systematic|targeted|lymph|node|nodal"
+    r"(?:(?:(?:left|right|(?-i:[LR])|sentinel|axillary|mediastinal|hilar|pelvic|regional|systematic|targeted|lymph"
+    r"|node|nodal"
     r"|SLN|LN|D[12]|level \w+) )+(?:biopsy|bx|dissection|clearance|sampling|lymphadenectomy|excision|mapping|nodes?)"
-    r"|(?-i:SL?NBx?|SLN|ALND|ANC|M?LND|PLND|BSO|TME|D2)|lymphadenectomy|splenectomy|omentectomy|total mesorectal excision"
+    r"|(?-i:SL?NBx?|SLN|ALND|ANC|M?LND|PLND|BSO|TME|D2)|lymphadenectomy|splenectomy|omentectomy"
+    r"|total mesorectal excision"
     r"|(?:(?:immediate|implant|flap|DIEP|vein|venous|roux-en-y) )*reconstruction|(?:primary )?anastomosis"
     r"|(?:bilateral )?salpingo-oophorectomy)"
 )
-_ANY_OPERATION = "|".join(cancer.operations for cancer in CANCERS)
+ANY_OPERATION = "|".join(cancer.operations for cancer in CANCERS)
 _GENERAL = r"resection|surgery|operation|excision"
 SURGERY = words(rf"\b(?:{_GENERAL}|surgeries|resect(?:ed)?|operated?|excised|theatre|surgical(?:ly)?)\b")
 OLD_HISTORY = words(r"\bP[SM]Hx?\b|\bpast\b|surgical history|background|comorbid")
 _OTHER_SURGERY = words(
-    r"\b(?:cataract|eye|knee|hip|back|spin\w+|shoulder|hand|foot|hernia|heart|cardiac|bypass|valve|sinus|dental|bariatric"
+    r"\b(?:cataract|eye|knee|hip|back|spin\w+|shoulder|hand|foot|hernia|heart|cardiac|bypass|valve|sinus|dental"
+    r"|bariatric"
     r"|gallbladder|thyroid|skin|polyp|mole|lipoma|cyst|vein|carpal|tunnel|transurethral|cosmetic|general|thoracic"
     r"|plastic|abdominal|pelvic)\W+$"
 )
@@ -41,8 +49,17 @@ _FOR_SOMETHING_ELSE = words(
 )
 _OTHER_FACT = words(
     rf"{ANALYTE}|\b(?:{drugs.ANY_DRUG}|ECOG|PS \d|grade|stage|germline|genetic\w*|\d+[\s-]?(?:yo|y/o|year-old|[MF])"
-    rf"|LVEF|CEA|CA ?19|\w*carcinoma|cancer|(?-i:[cp]?T[0-4]\w*)|(?!{_ANY_OPERATION}|lymphaden)\w+ectomy)\b"
+    rf"|LVEF|CEA|CA ?19|\w*carcinoma|cancer|(?-i:[cp]?T[0-4]\w*)|(?!{ANY_OPERATION}|lymphaden)\w+ectomy)\b"
 )
+_LINK = words(r"\b(?:with|s/p|after|following|ahead of|before|prior to|in preparation for|awaiting|followed by|then) ")
+_HANGS_ON = words(
+    r"(?:,| and| but|, and|, but| with|, with) (?:pending|after|once|if|which|to|not|followed|then|provided|subject"
+    r"|assuming"
+    r"|(?:macro|micro)-?metasta\w+|largest|the largest|depending|a view|date|possibly|likely|probably|tentatively"
+    r"|(?:is|has|was) (?:not|booked|scheduled|planned"
+    r"|listed))\b[^;]*"
+)
+HISTORY = "history|hpi|summary|present|referral"
 LONGEST_CLAUSE = 130
 
 
@@ -50,7 +67,8 @@ LONGEST_CLAUSE = 130
 def operation(cancer: Cancer) -> re.Pattern[str]:
     """The operation with all that describes it: "robotic right upper lobectomy and node dissection"."""
     return words(
-        rf"\b(?:{_MANNER}[\s-]+){{0,6}}(?:(?P<named>{cancer.operations})|{_GENERAL})\b(?: (?:procedure|operation|resection))?"
+        rf"\b(?:{_MANNER}[\s-]+){{0,6}}(?:(?P<named>{cancer.operations})|{_GENERAL})\b(?: (?:procedure|operation"
+        r"|resection))?"
         rf"(?: \((?:{cancer.operations})\))?(?:\s*(?:\+|&|/|,|\band\b|\bwith\b|\bplus\b|w/)\s*(?:an? )?{_WITH_IT}\b)*"
     )
 
@@ -60,7 +78,7 @@ def is_of_the_primary(sentence: Sentence, found: re.Match[str], cancer: Cancer) 
     if _FOR_SOMETHING_ELSE.match(text, found.end()) or is_of_another_cancer(found, cancer):
         return False
     if found.groupdict().get("named"):
-        return True
+        return not re.search(r"(?i)sleeve gastrectomy|prophylactic|risk-reducing", text[: found.end()][-40:])
     other = _OTHER_SURGERY.search(text[: found.start()][-30:]) or re.match(r"(?i)abdominal", found[0])
     return (
         not other and not OLD_HISTORY.search(sentence.heading) and not re.match(r"(?i)\s+history", text[found.end() :])
@@ -72,10 +90,19 @@ def operations_in(record: Record, cancer: Cancer) -> Iterator[tuple[Sentence, re
 
 
 _HAD = words(
-    r"(?:\b(?:s/p|status post|underwent|had|has had|undergone|out from|since|recover\w+ from|taken (?:to|for)|treated with)"
+    r"(?:\b(?:s/p|status post|underwent|had|has had|undergone|out from|since|recover\w+ from|(?:weeks?|wks|months?"
+    r"|days) (?:after|post|from)|taken (?:to|for)"
+    r"|treated with)"
     r" (?:(?:an?|her|his|the) )?)$"
 )
-_RESECTED = words(r"\b(?:resected|excised)\b|(?-i:\by?pT[0-4])|(?-i:\bR[01]\b)")
+_TOLD_AFTER = words(r"[^,;]{0,30}\b(?:ago|done|performed|specimen|completed|showed|revealed)")
+_RESECTED = words(
+    r"\b(?:resected|excised)\b|(?-i:\by?pT[0-4]|\bR[01]\b)|\bmargins?\W+(?:\w+ ){0,2}(?:neg|clear|free"
+    r"|(?:un)?involved|pos)"
+    r"|\b(?:clear|negative|positive) margins?|\bremoved the (?:tumou?r|cancer|mass|primary)"
+    r"|\bpost-?op(?:erative)? (?:day|course|visit)"
+    r"|\b(?:tumou?r|cancer|mass|primary) (?:was|has been) (?:\w+ )?removed"
+)
 
 
 def resection_done(record: Record, cancer: Cancer) -> re.Match[str] | None:
@@ -86,11 +113,17 @@ def resection_done(record: Record, cancer: Cancer) -> re.Match[str] | None:
     return next((found for _, found in everywhere(_RESECTED, record) if mood(found) == "stated"), None)
 
 
+def is_sure(record: Record, found: re.Match[str]) -> bool:
+    """An operation's bare name, as in "Mastectomy 5/2", may be a booking."""
+    told = _HAD.search(found.string[: found.start()][-40:]) or _TOLD_AFTER.match(found.string, found.end())
+    return bool(told) or any(mood(it) == "stated" for _, it in everywhere(_RESECTED, record))
+
+
 def _only_thought_of(sentence: Sentence, found: re.Match[str]) -> bool:
     """With no verb to go by, an operation is a plan if it stands under one, or at the end of a sequence."""
     ahead = r"(?i)\b(?:then|followed by|for|to|needs?|requires?|about|on|before)\s+(?:an?\s+)?$"
     under_plan = sentence.under(words(r"plan|question|recommend"))
-    after = re.match(r"(?i)[^,;]{0,20}\b(?:ago|done|performed|specimen|completed)", sentence.text[found.end() :])
+    after = _TOLD_AFTER.match(sentence.text, found.end())
     return not after and bool(under_plan or re.search(ahead, clause_before(sentence.text, found.start())))
 
 
@@ -121,13 +154,15 @@ def without_clauses(
             # "Bronchial and vascular margins" is one phrase, and so is "clear, the closest at 3 mm".
             if lead := re.search(r"(?i)\b(?:\w+(?:al|ar|ior)|deep),?\s+(?:\w+,?\s+)?and\s+$", text[:start]):
                 start = lead.start() if "margin" in found[0].lower() else start
-            if link := re.search(r"(?i)\b(?:with|s/p|after|following)\s+", text[start : found.start()]):
+            if link := _LINK.search(text[start : found.start()]):
                 start += link.start() if _OTHER_FACT.search(text[start : start + link.start()]) else 0
             if (colon := text.rfind(": ", start, found.start())) > 0 and _OTHER_FACT.search(text[start:colon]):
                 start = colon + 2
             rest = text[start : found.start()] + " " + text[found.end() : end]
             if _OTHER_FACT.search(rest) or len(rest) > LONGEST_CLAUSE:
                 raise IncoherentError(f"This cannot be parted from the facts around it: {quoted(found)}")
+            if (hanger := _HANGS_ON.match(text.rstrip("."), end)) and not _OTHER_FACT.search(hanger[0]):
+                end = hanger.end()
             text = _dropped(text, start, end)
         return text
 

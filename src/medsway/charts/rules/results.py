@@ -7,7 +7,7 @@ from medsway.charts.context import words
 DASH = r"\-‐‑–−"
 ER = (
     r"(?-i:\bER(?![A-Za-z]))(?:-?alpha|α)?|\ber(?=[\s-]?(?:pos|neg|\+|/pr))"
-    r"|\bo?estrogen(?:[\s-]receptors?(?: \(ER\))?|(?=\s*(?:and|/|&)\s*progesterone))"
+    r"|\bo?estrogen(?:[\s-]receptors?(?: \(ER\))?|(?=\s*(?:and|/|&)\s*progesterone|[\s-](?:pos|neg)))"
 )
 PR = r"(?-i:\bPg?R(?![A-Za-z]))|\bpr(?=[\s-]?(?:pos|neg|\+))|\bprogesterone(?:[\s-]receptors?)?(?: \(Pg?R\))?"
 HR = r"(?-i:\bHR(?![A-Za-z]))|\bhormon(?:e|al)(?:[\s-]receptors?(?: \(HR\))?|(?=[\s-](?:pos|neg)))"
@@ -41,7 +41,8 @@ _VALUE = words(
     rf"|{_NUMBER}\s?(?:%|per ?cent)|[0-3]\s?\+|[0-8]/8\b|\d+/300|\d\+\d ?= ?\d|\+{{1,3}}"
 )
 _COUNT = words(_NUMBER + _NO_UNIT)
-_COUNT_FOLLOWS = words(r"(?:^|score|IHC|[CT]PS\)?|\b[IT]C|allred|ratio|number|signals|22C3\)?|\))(?:\W|of|is|was|at)*$")
+_SMALL_COUNT = words(r"[0-8]" + _NO_UNIT)  # straight after a name, "ER 180" is a dose
+_COUNT_FOLLOWS = words(r"(?:score|IHC|[CT]PS\)?|\b[IT]C|allred|ratio|number|signals|22C3\)?|\))(?:\W|of|is|was|at)*$")
 _ASSAY = (
     rf"{ISH}|{PDL1_SCORE}|IHC|immuno(?:histochem|stain)\w*|22C3|SP-?\d{{1,3}}|28-8|4B5|herceptest|pharmdx|dako|ventana"
     r"|allred|quick ?score|[HQ]-?score|scored?|ratio|(?:HER-?2|ERBB2)?\s?[/:]\s?CEP-?17|copy number|(?-i:[IT]C)|NGS"
@@ -115,9 +116,9 @@ def _item_end(text: str, start: int, name_end: int) -> int:
             end = at if valued else end
             continue
         here = _after_gap(text, at)
-        if word := _VALUE.match(text, here) or (
-            _COUNT_FOLLOWS.search(text[name_end:here]) and _COUNT.match(text, here)
-        ):
+        count = None if text[name_end:here].strip(" :=|\t") else _SMALL_COUNT
+        count = _COUNT if _COUNT_FOLLOWS.search(text[max(0, here - 24) : here]) else count
+        if word := _VALUE.match(text, here) or (count and count.match(text, here)):
             end, valued = word.end(), True
         elif word := _CLOSER.match(text, here):
             end = word.end() if valued else end

@@ -1,0 +1,110 @@
+"""Family D: a primary tumour that was in place has now been resected."""
+
+import re
+
+from medsway.charts.cancers import Cancer
+from medsway.charts.context import clause_of, everywhere, mood, own, words
+from medsway.charts.drugs import ANY_DRUG, was_given
+from medsway.charts.phrasing import substitute
+from medsway.charts.record import Record, Sentence
+from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
+from medsway.charts.rules.operations import (
+    HISTORY,
+    SURGERY,
+    is_of_the_primary,
+    operable_cancer,
+    operation,
+    operations_in,
+    resection_done,
+    without_clauses,
+)
+
+_NOT_OPERABLE = words(
+    r"\b(?:un-?resectable|inoperable|irresectable|(?:not|poor|non)[\s-](?:an? )?(?:surgical|operative|operable"
+    r"|resectable)"
+    r"|unfit for|not (?:fit|a candidate|suitable) for|definitive (?:chemo)?rad\w+|watch[\s-]and[\s-]wait|encase\w+)"
+)
+_UNTOUCHED = words(
+    r"\b(?:only|sole) (?:\w+ )?(?:procedure|intervention|tissue)|\b(?:biops(?:y|ies|ied)|bx) (?:only|alone)"
+    r"|\b(?:only|just|nothing (?:but|beyond|more than)) (?:(?:had|been|an?|the|core|needle|diagnostic) )*biops\w+"
+    r"|\b(?:primary|tumou?r|mass|cancer|lump|lesion) (?:(?:is|remains|still|left) ){0,2}(?:in (?:situ|place)|intact)"
+    r"|\bunresected|\bunoperated|\bintact primary|\bsurgeons?\b|\bpre-?op\w*\b(?! (?:chemo|therapy|treatment|radi"
+    r"|FOLF|FLOT))"
+    r"|\bprehab\w*|(?-i:\bOR\b) (?:date|on|next|in|is)|\b(?:to|for) (?:the )?(?-i:OR)\b|\bno (?:\w+ )?procedures?"
+    r"|\b(?:not|n't) (?:yet )?(?:been )?removed"
+)
+_NO_TREATMENT = words(
+    r"(?P<lead>\bno (?:(?:prior|previous|cancer) )?|(?:\bnot|n't|\byet to) (?:yet )?(?:had|start(?:ed)?|received?"
+    r"|beg[iu]n) "
+    r"(?:any )?)(?:treatment|therapy|tx)\b"
+)
+_BEFORE_SURGERY = words(r"\b(?:total )?(?:neo-?adjuvant|pre-?operative|induction|peri-?operative)(?: systemic)?\b")
+_RESECTABLE = words(r"\b(?<!initially\s)(?:(?:borderline|potentially|upfront)[\s-])?(?:resectable|operable)\b")
+_STILL_TO_COME = words(
+    r"\bdown-?(?:stag|siz)\w+|\bresectability|\bbreast conservation|\b(?:keep|preserve|save) (?:her|his) |\bshrink the"
+)
+_SOUNDS_DONE = words(r"\b(?:was|went|ago|last|since|after|from|post|showed|found)\b")
+_TURNED_DOWN = words(r"declin|refus|does not want|against")
+
+
+class AddResection:
+    def direction(self, record: Record) -> str:
+        if found := resection_done(record, operable_cancer(record)):
+            raise NotApplicableError(f"The chart already records a resection: {quoted(found)}")
+        return ""
+
+    def rewrite(self, record: Record) -> Record:
+        cancer = operable_cancer(record)
+        forbid(_NOT_OPERABLE, record, "The chart rules an operation out")
+        for _, found in operations_in(record, cancer):
+            if _TURNED_DOWN.search(clause_of(found)):
+                raise IncoherentError(f"The operation was turned down: {quoted(found)}")
+            if mood(found) == "stated" and _SOUNDS_DONE.search(clause_of(found)):
+                raise IncoherentError(f"This operation may have been done already: {quoted(found)}")
+        entry = (
+            "Latest update, after all the findings and treatment recorded in this chart: the patient underwent "
+            f"{_operation_to_do(record, cancer)}. The primary tumor was completely resected, with negative margins."
+        )
+        record = record.rewritten(lambda sentence: _asked_anew(sentence, cancer))
+        record = substitute(record, words(r"\bno surgery(?: \w+){0,2} (?:and no|or) "), "no ")
+        for pattern in (operation(cancer), SURGERY):
+            record = without_clauses(record, pattern, lambda *place: is_of_the_primary(*place, cancer))
+        record = without_clauses(record, _UNTOUCHED)
+        record = substitute(record, _NO_TREATMENT, lambda found: f"{found['lead']}systemic therapy")
+        record = substitute(record, words(r"\buntreated\b|\btreatment[\s-]na[iï]ve"), "chemotherapy-naive")
+        record = substitute(record, _BEFORE_SURGERY, lambda found: None if _is_history(found) else "systemic")
+        record = substitute(record, _RESECTABLE, lambda found: f"initially {found[0].lower()}")
+        return record.adding(record.section_like("surgery|treat|course", HISTORY), entry)
+
+    def check(self, before: Record, after: Record) -> None:
+        cancer, why = operable_cancer(before), "This still tells of a tumour in place"
+        if not resection_done(after, cancer):
+            raise IncoherentError("The edited chart does not say that the tumour was resected")
+        for pattern in (operation(cancer), SURGERY):
+            for sentence, found in everywhere(pattern, after):
+                if mood(found) != "stated" and is_of_the_primary(sentence, found, cancer):
+                    raise IncoherentError(f"{why}: {quoted(found)}")
+        for pattern in (_UNTOUCHED, _NOT_OPERABLE, _STILL_TO_COME):
+            forbid(pattern, after, why)
+
+
+def _operation_to_do(record: Record, cancer: Cancer) -> str:
+    """The one that the chart plans, if it names only one."""
+    named = [found for _, found in operations_in(record, cancer) if found["named"]]
+    name = " ".join(named[0][0].split()) if len({it["named"].lower() for it in named}) == 1 else cancer.usual_operation
+    if name[1:2].islower() and not re.match(r"Whipple|Ivor|Hartmann", name):
+        name = name[0].lower() + name[1:]
+    name += " procedure" * bool(re.search(r"(?i)(?:whipple|hartmann)\S*$", name))
+    return f"{'an' if re.match(r'[aeiouAEIOU]|[LR][^a-z]', name) else 'a'} {name}"
+
+
+def _asked_anew(sentence: Sentence, cancer: Cancer) -> str:
+    about = [found for pattern in (SURGERY, operation(cancer)) for found in own(pattern, sentence)]
+    if sentence.text.endswith("?") and any(is_of_the_primary(sentence, found, cancer) for found in about):
+        return "What should the treatment be from here?"
+    return sentence.text
+
+
+def _is_history(found: re.Match[str]) -> bool:
+    names_a_drug = mood(found) == "stated" and re.search(ANY_DRUG, clause_of(found), re.I)
+    return bool(names_a_drug) or was_given(found) or mood(found) == "denied"
