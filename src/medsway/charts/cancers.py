@@ -39,7 +39,7 @@ CANCERS = (
         "breast",
         r"(?-i:m?TNBC|IDC|ILC|MBC)|invasive (?:ductal|lobular)|lobular carcinoma",
         rf"(?:lump|mast|quadrant|segment)ectom(?:y|ies)|breast[\s-]conserv\w+ (?:surgery|operation)|{_EXCISION}"
-        r"|(?-i:BCS|MRM)|(?:therapeutic )?mammoplasty",
+        r"|(?-i:BCS|MRM)|therapeutic mammoplasty",
         "mastectomy with axillary surgery",
         "core biopsy",
     ),
@@ -138,11 +138,12 @@ _CLEAR_AFTER = words(r"(?: \w+){0,2}?\s*(?::|is|was|were|are)?\s*(?:none|no\b|ne
 _UNSURE = words(r"\b(?:rule out|r/o|exclude|assess|evaluate|risk|worr\w+|fear\w*|free of|clear of|against|than)\b")
 OTHER_STAGING = words(
     r"CKD|kidney|renal (?:disease|failure|insuff|impair)|AKI|hypertension|HTN|ulcer|pressure|fibrosis|COPD|GOLD"
-    r"|heart failure|CHF|sarcoid|lympho?edema|prolapse|endometriosis|retinopathy|parkinson"
+    r"|heart failure|CHF|sarcoid|lympho?edema|prolapse|endometriosis|retinopathy|diastolic|dysfunction|nephropathy"
+    r"|obesity|NAFLD|NASH|cirrhosis|decubitus|dementia|parkinson"
 )
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def cancer_of(record: Record) -> Cancer | None:
     """The cancer that the chart names most often as the patient's, with mentions of its organ to settle a tie."""
     votes: Counter[Cancer] = Counter()
@@ -180,7 +181,7 @@ def stages_something_else(found: re.Match[str]) -> bool:
     return bool(OTHER_STAGING.search(after) or (OTHER_STAGING.search(before) and not listed))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def distant_spread(record: Record) -> re.Match[str] | None:
     """The first statement that the patient's cancer is metastatic."""
     for _, found in everywhere(_STAGE_FOUR, record):

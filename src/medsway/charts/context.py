@@ -5,6 +5,7 @@ This follows the idea of ConText (Harkema et al., 2009): a cue governs what foll
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from medsway.charts.record import Record, Sentence
@@ -39,7 +40,10 @@ _BACK_TO_PATIENT = words(
     r"|presents?|presenting|referred|(?:and|but) (?:she|he)|found to have|newly|now (?:with|has|s/p)|(?:her|his) own"
     r"|this \d+|\d+[\s-]?(?:yo|y/o|(?-i:[FM])))\b"
 )
-_KIN_AFTER = words(rf"[^,;.]{{0,45}}?(?:\bin |\()(?:(?:her|his|a|an|one|two|[mp]aternal|older|younger) )*{_KIN}")
+_KIN_AFTER = words(
+    rf"[^,;.]{{0,45}}?(?:\bin |\()(?:(?:her|his|a|an|one|two|[mp]aternal|older|younger) )*{_KIN}"
+    r"(?!['’]s| (?:also|too|had|has|was|is)\b)"
+)
 _CLAUSE_BREAK = words(r";|,(?!\d)|\b(?:but|however|although|whereas)\b| [-–—] ")
 _DENIED = words(
     r"\b(?:no|not|never(?![\s-]smok)|nil|nothing|without|w/o|declin\w+|refus\w+|denies|negative for|neg for|nor"
@@ -66,7 +70,8 @@ _PLANNED = words(
 )
 _PLANNED_AFTER = words(
     r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed|considered"
-    r"|anticipated|advised|deferred|postponed|delayed|on hold|will|would|to follow|to be|is (?:\w+ )?set|set for"
+    r"|anticipated|advised|candidate|deferred|postponed|delayed|on hold|will|would|to follow|to be|is (?:\w+ )?set"
+    r"|set for"
     r"|arranged|date|next (?:week"
     r"|month)|tomorrow|an option"
     r"|in (?:\d+|two|three|four|six) (?:weeks|wks|days|months))\b"
@@ -75,6 +80,7 @@ _DENIED_LIST = words(r"\b(?:no|without|negative for) [^;:]{1,90}?,? or (?:[\w-]+
 _DONE = words(r"\b(?:s/p|status post|underwent|completed|received|finished|had|has had|treated with|started)\b")
 
 
+@lru_cache(maxsize=50_000)
 def is_own(sentence: Sentence, start: int, end: int) -> bool:
     """False for what is said of a relative."""
     before = sentence.text[max(0, start - REACH) : start]
@@ -104,7 +110,10 @@ def own(pattern: re.Pattern[str], sentence: Sentence) -> list[re.Match[str]]:
 
 def everywhere(pattern: re.Pattern[str], record: Record) -> Iterator[tuple[Sentence, re.Match[str]]]:
     """Each place where the pattern is said of the patient."""
-    return ((sentence, found) for sentence in record for found in own(pattern, sentence))
+    for sentence in record:
+        for found in pattern.finditer(sentence.text):
+            if is_own(sentence, *found.span()):
+                yield sentence, found
 
 
 def clause_before(text: str, start: int) -> str:

@@ -17,6 +17,7 @@ _ABOUT_KIN = re.compile(
 )
 _CARRIES_ON = re.compile(r"(?:It|Hers|His|That(?: \w+)?) (?:was|too)\b")
 _WRAPPED_LINE = 50
+LONGEST_SENTENCE = 800
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,7 @@ def read_record(sections: Sections) -> Record:
 
 def _sentences(section: str, text: str) -> Iterator[Sentence]:
     heading, previous, start, inline = "", "", 0, False
-    for end, resume in [*(found.span() for found in _BREAK.finditer(text) if _ends(text, found)), (len(text),) * 2]:
+    for end, resume in _breaks(text):
         words, gap = text[start:end].rstrip(), text[start:resume]
         gap = gap[len(words) :]
         label = _HEADING.match(words)
@@ -101,6 +102,19 @@ def _sentences(section: str, text: str) -> Iterator[Sentence]:
         previous = words
         if inline or (gap.count("\n") > 1 and not label):
             heading, inline = "", False
+        start = resume
+
+
+def _breaks(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence ends and the next begins. A run with no full stop is broken up, to bound every search."""
+    start = 0
+    for end, resume in [*(found.span() for found in _BREAK.finditer(text) if _ends(text, found)), (len(text),) * 2]:
+        while end - start > LONGEST_SENTENCE:
+            limit = start + LONGEST_SENTENCE
+            marks = (text.rfind(mark, start + LONGEST_SENTENCE // 2, limit) for mark in ("; ", ", ", " "))
+            start = next((at + 1 for at in marks if at > 0), limit)
+            yield start, start
+        yield end, resume
         start = resume
 
 

@@ -31,7 +31,7 @@ MARKERS = {
         "ER",
         f"{ER}|{HR}",
         "",
-        r"\ballred\b",
+        r"\ballred\b|\bo?estrogen\b(?![\s-](?:cream|replace|therap|patch|expos|use|pessar|contain))|\bH-score",
         _SUBTYPE + r"|\b(?:hormon\w+|endocrine|o?estrogen)[\s-](?:sensitive|responsive|driven|dependent|resistant)"
         r"|(?<!one[\s-])(?<!gen[\s-])(?<!nal[\s-])\breceptors?(?:[\s-]\w+){0,3}?:?[\s-](?:positive|negative|rich)",
         drugs.ENDOCRINE,
@@ -200,6 +200,8 @@ def _without(text: str, start: int, end: int) -> str:
     left = text[:start]
     if left.rstrip().endswith("|") and not left.strip("| *") and not re.search(r"\w", text[end:]):
         return ""
+    if (aside := re.compile(r"\s*\(([^()]*)\)").match(text, end)) and ANY_ANALYTE.search(aside[1]):
+        return put(text, start, aside.end(), aside[1])
     if trailing := _TRAILING.match(text, end):
         end = end if ANY_ANALYTE.search(trailing[0]) else trailing.end()
     first, last = clause_around(text, start, end)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from medsway.charts.context import clause_before, is_own, words
 from medsway.charts.record import Sentence
@@ -68,6 +68,7 @@ _RECEPTOR = words(rf"{ER}|{PR}|{HER2}")
 _SUPPOSED = words(r"\b(?:if|whether|unless|in case)\b")
 
 
+@lru_cache(maxsize=50_000)
 def mentions(marker: Marker, sentence: Sentence, scored_by: str = "TPS") -> list[Mention]:
     """In order, and only the patient's own. `scored_by` is the PD-L1 score that this cancer uses."""
     text, found = sentence.text, list[Mention]()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from medsway.charts import drugs
-from medsway.charts.cancers import CANCERS, Cancer, cancer_of, distant_spread, is_of_another_cancer, is_past
+from medsway.charts.cancers import CANCERS, TUMOUR, Cancer, cancer_of, distant_spread, is_of_another_cancer, is_past
 from medsway.charts.context import clause_before, everywhere, mood, own, words
 from medsway.charts.phrasing import clause_around, remove
 from medsway.charts.record import Record, Sentence
@@ -30,7 +30,8 @@ _WITH_IT = (
     r"|SLN|LN|D[12]|level \w+) )+(?:biopsy|bx|dissection|clearance|sampling|lymphadenectomy|excision|mapping|nodes?)"
     r"|(?-i:SL?NBx?|SLN|ALND|ANC|M?LND|PLND|BSO|TME|D2)|lymphadenectomy|splenectomy|omentectomy"
     r"|total mesorectal excision"
-    r"|(?:(?:immediate|implant|flap|DIEP|vein|venous|roux-en-y) )*reconstruction|(?:primary )?anastomosis"
+    r"|(?:(?:immediate|implant|flap|DIEP|vein|venous|roux-en-y) )*reconstruction|roux-en-y|(?:end |loop "
+    r"|diverting )*(?:col|ile)ostomy|(?:primary )?anastomosis"
     r"|(?:bilateral )?salpingo-oophorectomy)"
 )
 ANY_OPERATION = "|".join(cancer.operations for cancer in CANCERS)
@@ -40,8 +41,17 @@ OLD_HISTORY = words(r"\bP[SM]Hx?\b|\bpast\b|surgical history|background|comorbid
 _OTHER_SURGERY = words(
     r"\b(?:cataract|eye|knee|hip|back|spin\w+|shoulder|hand|foot|hernia|heart|cardiac|bypass|valve|sinus|dental"
     r"|bariatric"
-    r"|gallbladder|thyroid|skin|polyp|mole|lipoma|cyst|vein|carpal|tunnel|transurethral|cosmetic|general|thoracic"
+    r"|gallbladder|thyroid|skin|polyp|mole|lipoma|cyst|vein|carpal|tunnel|transurethral|cosmetic"
     r"|plastic|abdominal|pelvic)\W+$"
+)
+_NEUTRAL = words(
+    r"an?|the|her|his|their|this|any|no|for|to|of|on|at|from|after|since|before|until|about|by|with|and|or|then|but"
+    r"|that"
+    r"|as|is|was|be|been|not|yet|has|have|had|s/p|post|needs?|under\w+|\w+(?:ed|ing|ly)|recent|prior|cancer|tumou?r|-"
+)
+_TARGET = words(r" (?:for|(?:on|of|to) (?:the|her|his|an?)) ([^,;.]{1,40})")
+_OF_THE_TUMOUR = words(
+    rf"{TUMOUR}|\b(?:it|this|mass|lump|lesion|disease|cure|now|next|stage)\b|\d|day\b|(?-i:[A-Z]{{3}})"
 )
 _FOR_SOMETHING_ELSE = words(
     r"[^,;.]{0,25}?\b(?:for|of) (?:(?:a|an|the) )?(?:\w+ )?(?:benign|fibro\w+|diverticul\w+|ulcer|obesity|weight|trauma"
@@ -55,7 +65,8 @@ _LINK = words(r"\b(?:with|s/p|after|following|ahead of|before|prior to|in prepar
 _HANGS_ON = words(
     r"(?:,| and| but|, and|, but| with|, with) (?:pending|after|once|if|which|to|not|followed|then|provided|subject"
     r"|assuming"
-    r"|(?:macro|micro)-?metasta\w+|largest|the largest|depending|a view|date|possibly|likely|probably|tentatively"
+    r"|(?:macro|micro)-?metasta\w+|[^,;]{0,30}\b(?:it|this|that)|largest|the largest|depending|a view|date|possibly"
+    r"|likely|probably|tentatively"
     r"|(?:is|has|was) (?:not|booked|scheduled|planned"
     r"|listed))\b[^;]*"
 )
@@ -80,6 +91,13 @@ def is_of_the_primary(sentence: Sentence, found: re.Match[str], cancer: Cancer) 
     if found.groupdict().get("named"):
         return not re.search(r"(?i)sleeve gastrectomy|prophylactic|risk-reducing", text[: found.end()][-40:])
     other = _OTHER_SURGERY.search(text[: found.start()][-30:]) or re.match(r"(?i)abdominal", found[0])
+    modifier = re.search(r"([\w'’/-]+)\s+$", text[: found.start()][-30:])
+    # In "ACL surgery" and "surgery on her back", a word that is not known may name another part of the body.
+    unknown = modifier and not (_NEUTRAL.fullmatch(modifier[1]) or cancer.hinted.match(modifier[1]))
+    target = _TARGET.match(text, found.end())
+    elsewhere = target and not (_OF_THE_TUMOUR.search(target[1]) or cancer.hinted.search(target[1]))
+    if elsewhere or (unknown and mood(found) == "stated"):
+        return False
     return (
         not other and not OLD_HISTORY.search(sentence.heading) and not re.match(r"(?i)\s+history", text[found.end() :])
     )

@@ -30,6 +30,8 @@ _UNTOUCHED = words(
     r"|\b(?:primary|tumou?r|mass|cancer|lump|lesion) (?:(?:is|remains|still|left) ){0,2}(?:in (?:situ|place)|intact)"
     r"|\bunresected|\bunoperated|\bintact primary|\bsurgeons?\b|\bpre-?op\w*\b(?! (?:chemo|therapy|treatment|radi"
     r"|FOLF|FLOT))"
+    r"|\b(?:biops\w+|bx)(?: \w+){0,4} (?:all|only|so far|to date|thus far)\b|\b(?:beyond|apart from"
+    r"|other than) (?:\w+ ){0,2}biops\w+"
     r"|\bprehab\w*|(?-i:\bOR\b) (?:date|on|next|in|is)|\b(?:to|for) (?:the )?(?-i:OR)\b|\bno (?:\w+ )?procedures?"
     r"|\b(?:not|n't) (?:yet )?(?:been )?removed"
 )

@@ -7,7 +7,8 @@ from medsway.charts.context import words
 DASH = r"\-‐‑–−"
 ER = (
     r"(?-i:\bER(?![A-Za-z]))(?:-?alpha|α)?|\ber(?=[\s-]?(?:pos|neg|\+|/pr))"
-    r"|\bo?estrogen(?:[\s-]receptors?(?: \(ER\))?|(?=\s*(?:and|/|&)\s*progesterone|[\s-](?:pos|neg)))"
+    r"|\bo?estrogen(?:[\s-]receptors?(?: \(ER\))?|(?=\s*(?:and|/|&)\s*progesterone|[\s-](?:pos|neg)"
+    r"|[\s:]+[<>]?\d+\s?%))"
 )
 PR = r"(?-i:\bPg?R(?![A-Za-z]))|\bpr(?=[\s-]?(?:pos|neg|\+))|\bprogesterone(?:[\s-]receptors?)?(?: \(Pg?R\))?"
 HR = r"(?-i:\bHR(?![A-Za-z]))|\bhormon(?:e|al)(?:[\s-]receptors?(?: \(HR\))?|(?=[\s-](?:pos|neg)))"

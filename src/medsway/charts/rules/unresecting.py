@@ -34,7 +34,7 @@ _NODE_COUNT = words(
 )
 _NO_NODE = words(r"\b(?:0|zero|none)\s?(?:/|of|out)|\b(?:negative|neg|benign|clear|free|uninvolved|no)\b")
 _FROM_THE_SPECIMEN = words(
-    r"(?<!spiculated\s)(?<!irregular\s)\bmargins?\b(?: (?:\w+ ){1,3}(?:for|of"
+    r"(?<!spiculated\s)(?<!irregular\s)\b(?:inked )?margins?\b(?: (?:\w+ ){1,3}(?:for|of"
     r"|by) (?:invasive )?\w*carcinoma(?: \([^()]*\))?)?"
     r"|(?-i:\bR[01]\b|\bCRM\b)|\bink(?:ed)?\b|\bre-?excision|\b(?:completely|fully) (?:excised|resected|removed)"
     r"|\bexcision (?:is |was )?complete|\bextra-?(?:nodal|capsular) (?:extension|spread)|\btumou?r deposits?"
@@ -51,7 +51,8 @@ _NOT_OF_THE_OPERATION = words(
     r"|burn)\b"
 )
 _CANNOT_UNDO = words(
-    r"\b(?:recurr(?:ed|ent)|(?<!of\s)recurrence(?! (?:score|risk))|relapsed?|residual|(?-i:RCB|TRG|pCR|NED|yp[TN])\w*"
+    r"\b(?:recurr(?:ed|ent)|(?<!risk\sof\s)recurrence(?! (?:score|risk))|relapsed?|residual|(?-i:RCB|TRG|pCR|NED"
+    r"|yp[TN])\w*"
     r"|regression (?:grade|score)|stoma|(?:ile|col|ur)ostomy|anastomo\w+|conduit|reconstruct\w+|expander|flap|remnant"
     r"|(?:surgical|resection|operative|tumou?r) (?:bed|cavity|site)|no evidence of disease|disease-free|dumping"
     r"|complete (?:\w+ )?response|asplenia|chest wall radi\w+)\b"
@@ -102,6 +103,7 @@ class RemoveResection:
             lambda found: _as_biopsy(found, cancer),
             lambda sentence, found: is_of_the_primary(sentence, found, cancer) and mood(found) != "denied",
         )
+        record = substitute(record, words(r"\b(?:local )?recurren(?:ce|t disease|t) or (?=\w* ?metasta|distant)"), "")
         forbid(_CANNOT_UNDO, record, "This follows from the operation")
         record = substitute(record, _RESECTED_CANCER, "biopsy-proven")
         record = substitute(record, _WAS_RESECTED, "biopsied")
@@ -145,6 +147,8 @@ def _as_biopsy(found: re.Match[str], cancer: Cancer) -> str | None:
         return None
     if not found["named"] and re.match(r"(?i)\s+(?:is |was )?complete\b", after):
         return None
+    if not found["named"] and re.match(rf"(?i)\W+(?:\S+\s+){{0,4}}(?:{cancer.operations})", after):
+        return "procedure"  # "Surgery: right hemicolectomy"
     if cancer.name == "breast" and (side := re.search(r"(?i:\b(?:left|right))\b|\b[LR]\b", found[0])):
         return f"{side[0].lower() if len(side[0]) > 1 else side[0]} breast {cancer.biopsy}"
     return cancer.biopsy
