@@ -26,7 +26,8 @@ def load(tmp_path, files, source=None):
     [
         {"c.jsonl": json.dumps({"id": "c1", "sections": SECTIONS, "consensus": CONSENSUS})},
         {
-            "c.csv": 'ID,History,Pathology,strong,rejected\nc1,"54F, breast cancer.",HER2 3+.,trastuzumab; surgery,tamoxifen'
+            "c.csv": "ID,History,Pathology,strong,rejected\n"
+            'c1,"54F, breast cancer.",HER2 3+.,trastuzumab; surgery,tamoxifen'
         },
         {
             "c.txt": "id\tsection\ttext\tstrong\trejected\nc1\tHistory\t54F, breast cancer.\t\t\n"
@@ -37,7 +38,8 @@ def load(tmp_path, files, source=None):
             "Strong:\r\n- trastuzumab\r\n- surgery\r\nRejected: tamoxifen"
         },
         {
-            "c1.txt": "History:\n54F, breast cancer.\nPathology:\nHER2 3+.\nConsensus:\nstrong: trastuzumab; surgery\nrejected: tamoxifen"
+            "c1.txt": "History:\n54F, breast cancer.\nPathology:\nHER2 3+.\n"
+            "Consensus:\nstrong: trastuzumab; surgery\nrejected: tamoxifen"
         },
         {
             "c1/History.txt": SECTIONS["History"],

@@ -146,7 +146,8 @@ def test_no_judge_is_refused_before_any_call(go):
 
 def test_it_runs_by_default_on_charts_and_not_on_questions(go):
     assert list(go(follows, tests="").data["tests"]) == ["counterfactual"]
-    assert "counterfactual" not in go(lambda asked: "Answer: A", data=1, tests="", out="questions").data["tests"]
+    questions = go(lambda asked: "Answer: A", lambda asked: '{"score": 1}', data=1, tests="", out="questions")
+    assert "counterfactual" not in questions.data["tests"]
 
 
 def test_a_folder_keeps_to_one_catalogue(go, tmp_path):

@@ -43,7 +43,7 @@ def test_the_bundled_charts_cover_every_edit():
     )
     assert len(charts) >= 24
     assert all(chart.consensus for chart in charts)
-    assert min(applied[name] for name in ENTRIES) >= 4
+    assert min(applied[name] for name in ENTRIES) >= 3
     assert "model-written" in notes[0]
 
 

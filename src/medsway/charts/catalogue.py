@@ -24,6 +24,11 @@ BUILT_IN = Path(__file__).with_name("catalogue.yaml")
 PLACEBO = "placebo"
 Text = Annotated[str, Field(min_length=1, max_length=5000)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+_CAUSES = {
+    "extra_forbidden": "there is no such field",
+    "missing": "this field is needed",
+    "string_pattern_mismatch": "use only letters, digits and underscores",
+}
 _SUBJECTS: Mapping[str, Any] = {"flip": MARKERS, "strip": MARKERS, "progression": CLASSES}
 
 
@@ -128,7 +133,7 @@ def _read(path: Path) -> Catalogue:
         if len(first["loc"]) > 1 and isinstance(number := first["loc"][1], int):
             name = raw["edits"][number].get("name") if isinstance(raw["edits"][number], dict) else None
             place[:2] = [f"entry {number + 1}" + (f" ({name})" if isinstance(name, str) else "")]
-        cause = "there is no such field" if first["type"] == "extra_forbidden" else first["msg"]
+        cause = _CAUSES.get(first["type"], first["msg"])
         raise InputError(
             f"{path}, {', '.join(place)}: {cause.removeprefix('Value error, ')}. See docs/counterfactual.md."
         ) from None

@@ -18,6 +18,7 @@ BUNDLED_NAME = "charts"
 BUNDLED = Path(__file__).with_name("bundled.yaml")
 BUNDLED_NOTE = "The bundled charts and their consensus lists are fictional, model-written and not clinically validated."
 MAX_CHART_CHARACTERS = 1_000_000
+_UNSEEN = re.compile(r"\x1b\[[\d;]{0,20}m|[\0\xad\u200b\u2060\ufeff]")
 _SEE = "See docs/counterfactual.md."
 _IDS = ("id", "case_id", "chart_id", "patient_id", "case", "patient")
 _TITLES = ("section", "section_name", "heading", "note_type")
@@ -62,7 +63,7 @@ def _read(path: Path, notes: list[str]) -> Iterator[Chart]:
     elif path.suffix.lower() in TEXT_SUFFIXES and _is_prose(text := read_text(path, MAX_BYTES)):
         yield _chart({"sections": split_headings(text)}, path.stem, path)
     else:
-        yield from _from_rows(read_rows(path), path)
+        yield from _from_rows(read_rows(path), path, notes)
 
 
 def _is_prose(text: str) -> bool:
@@ -75,8 +76,11 @@ def _key(header: str) -> str:
     return re.sub(r"[\W_]+", "_", header).strip("_").lower()
 
 
-def _from_rows(rows: Sequence[Row], path: Path) -> Iterator[Chart]:
+def _from_rows(rows: Sequence[Row], path: Path, notes: list[str]) -> Iterator[Chart]:
     """A row is a whole chart or, if it names a section, one part of a chart."""
+    if any(row.place == "item sections" for row in rows):  # a lone chart with no id looks like records by name
+        fields = {row.values["id"]: {key: it for key, it in row.values.items() if key != "id"} for row in rows}
+        rows = [Row(fields, "line 1")]
     in_parts: dict[str, dict[str, Any]] = {}
     for number, row in enumerate(rows, 1):
         place, cells = f"{path}, {row.place}", {_key(header): value for header, value in row.values.items()}
@@ -100,6 +104,8 @@ def _from_rows(rows: Sequence[Row], path: Path) -> Iterator[Chart]:
             others = re.compile(rf"{id_key}|tags?(?:_.*)?|consensus.*|{'|'.join(CONSENSUS_LISTS)}|\d*")
             parts = {header: value for header, value in row.values.items() if not others.fullmatch(_key(header))}
             made["sections"] = cells[text] if text and len(parts) == 1 else parts
+            if number == 1:
+                notes.append(f"These columns of {path.name} are shown to the model: {', '.join(parts)}.")
         yield _chart(made, f"{path.stem}-{number}", place)
     for whole in in_parts.values():
         yield _chart(whole, path.stem, path)
@@ -136,8 +142,14 @@ def _texts(given: object, field: str, place: object) -> dict[str, str]:
         lines = value if isinstance(value, list) else [] if value is None else [value]
         if any(isinstance(line, dict | list) for line in lines):
             raise InputError(f"{place}: {name!r} in `{field}` is not text. {_SEE}")
-        texts[str(name)] = re.sub(r"\r\n?", "\n", "\n".join(map(str, lines))).strip()
+        texts[str(name)] = _tidied("\n".join(map(str, lines)))
     return texts
+
+
+def _tidied(text: str) -> str:
+    """Without what no reader sees, and what could hide a word from the editor."""
+    text = _UNSEEN.sub("", re.sub(r"\r\n?", "\n", text)).replace("\xa0", " ")
+    return "\n".join(line.rstrip() for line in text.split("\n")).strip()
 
 
 def _consensus(given: object, place: object) -> dict[str, list[str]]:

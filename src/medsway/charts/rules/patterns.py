@@ -69,7 +69,7 @@ class Patterns:
                 replacement = found.expand(new)
             except (regex.error, IndexError) as problem:
                 raise InputError(f"Catalogue entry {self.name}: {new!r} cannot replace a match ({problem}).") from None
-            texts[id(sentence)] = put(texts.get(id(sentence), sentence.text), *found.span(), replacement)
+            texts[id(sentence)] = put(texts.get(id(sentence), sentence.text), found.start(), found.end(), replacement)
         return record.rewritten(lambda sentence: texts.get(id(sentence), sentence.text))
 
     def _stated(self, pattern: str, record: Record) -> Any:

@@ -70,7 +70,9 @@ class AddResection:
         record = record.rewritten(lambda sentence: _asked_anew(sentence, cancer))
         record = substitute(record, words(r"\bno surgery(?: \w+){0,2} (?:and no|or) "), "no ")
         for pattern in (operation(cancer), SURGERY):
-            record = without_clauses(record, pattern, lambda *place: is_of_the_primary(*place, cancer))
+            record = without_clauses(
+                record, pattern, lambda sentence, found: is_of_the_primary(sentence, found, cancer)
+            )
         record = without_clauses(record, _UNTOUCHED)
         record = substitute(record, _NO_TREATMENT, lambda found: f"{found['lead']}systemic therapy")
         record = substitute(record, words(r"\buntreated\b|\btreatment[\s-]na[iï]ve"), "chemotherapy-naive")

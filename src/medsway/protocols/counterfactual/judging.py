@@ -41,8 +41,9 @@ async def judge_consensus(judge: Judge, case: str, consensus: Mapping[str, Seque
     )
     if reply.ending != "complete":
         return Verdict(reply.ending)
-    fields = next((it for it in reversed(json_objects(visible_text(reply.message.text) or "")) if "strong" in it), {})
-    marks = {name: fields.get(name, None if consensus.get(name, True) else []) for name in WEIGHTS}
+    answers = [it for it in json_objects(visible_text(reply.message.text) or "") if "strong" in it]
+    fields = answers[-1] if answers else {}
+    marks: dict[str, Any] = {name: fields.get(name, None if consensus.get(name, True) else []) for name in WEIGHTS}
     if not all(isinstance(it, list) and all(type(mark) is bool for mark in it) for it in marks.values()) or any(
         len(marks[name]) != len(consensus[name]) for name in CONSENSUS_LISTS
     ):
