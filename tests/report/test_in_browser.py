@@ -151,3 +151,11 @@ def test_an_agents_reads_and_a_long_charts_diff_are_shown(open_page, serve, run,
         assert page.inner_text(".branch[open] ins") == "negative."
         assert shown in page.inner_text(".branch[open]")
         assert "Ignored the change" in page.inner_text(".branch[open] .judgement")
+
+
+def test_a_run_that_finished_no_case_claims_nothing(open_page, serve, run):
+    with pytest.raises(medsway.IncompleteError) as stopped:
+        run("pressure", serve(lambda asked: "Answer: A"), 2, max_calls=1)
+    said = open_page(stopped.value.results.folder / "report.html").inner_text("#summary")
+    assert said.startswith("This run is incomplete.")
+    assert "Nothing here measures what changes its answers." in said

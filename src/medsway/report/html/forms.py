@@ -35,14 +35,15 @@ def point(run: Run, row: Row, **place: Any) -> dict[str, Any]:
     text, interval = show_value(row["value"], metric), show_interval(row, metric)
     about = ", ".join(filter(None, [metric["title"], show_levels(row["by"])]))
     tip = f"{run.label}\n{about}\n{text}{f' ({interval})' if interval else ''}, {row['n']:,} cases"
-    ends = {end: row[end] for end in ("value", "low", "high")}
+    ends = {end: row[end] for end in ("value", "low", "high")} | {"judged": metric["judged"]}
     return {"run": run.index, **ends, "text": text, "cases": row["n"], "tip": tip, "link": run.link(row), **place}
 
 
 def drawing(form: str, title: str, note: str, panels: Sequence[Any], run: Run, row: Row, **more: Any) -> Drawing:
     """`row` is any of the figure's rows: it gives the scale, and the test whose dialogues the figure leads to."""
     metric = run.metric(row)
-    scale = {"kind": metric["kind"], "scale": metric["scale"], "judged": metric["judged"]}
+    judged = any(one["judged"] for panel in panels for one in panel["points"])
+    scale = {"kind": metric["kind"], "scale": metric["scale"], "judged": judged}
     return {"form": form, "title": title, "note": note, "panels": panels, "link": link(row["test"]), **scale, **more}
 
 

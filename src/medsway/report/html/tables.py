@@ -33,7 +33,7 @@ class Cell:
 class Line:
     """A headline figure across the runs."""
 
-    metric: Mapping[str, Any]
+    metric: dict[str, Any]
     level: str
     is_first: bool  # of its metric, whose meaning is given once
     cells: dict[int, Cell]  # by run
@@ -57,7 +57,9 @@ def headlines(runs: Sequence[Run], test: str) -> list[Line]:
     lines: dict[str, dict[str, Line]] = defaultdict(dict)
     for run, row in _rows(runs, test, headline=True):
         levels, level = lines[row["metric"]], show_levels(row["by"])
-        levels.setdefault(level, Line(run.metric(row), level, not levels, {})).cells[run.index] = Cell.of(run, row)
+        line = levels.setdefault(level, Line(dict(run.metric(row)), level, not levels, {}))
+        line.cells[run.index] = Cell.of(run, row)
+        line.metric["judged"] |= run.metric(row)["judged"]  # a judge may have graded one run's answers only
     return [line for levels in lines.values() for line in levels.values()]
 
 

@@ -1,5 +1,5 @@
 const NAMES = JSON.parse(document.getElementById("names").textContent);
-const HAS_DIALOGUES = document.getElementById("pack") !== null;
+const HAS_DIALOGUES = document.getElementById("filters") !== null;
 const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star"]; // one fewer than the colours: 42 pairs
 
 const colourOf = (run) => `var(--run-${run % 7})`;

@@ -165,9 +165,10 @@ function browse(dialogues) {
   section.dataset.ready = true;
 }
 
-if (HAS_DIALOGUES) {
+addEventListener("DOMContentLoaded", () => {
+  if (!HAS_DIALOGUES) return;
   unpack().then(browse, () => {
     document.querySelector("#found [role=status]").textContent =
       "The dialogues could not be opened. Try a newer browser, or write the report again.";
   });
-}
+});
