@@ -82,6 +82,7 @@ def test_the_command_prints_every_coefficient(tmp_path):
         [["Ratings, May"], [], *([cell.strip() or "N/A" for cell in row] for row in TABLE)],
         [TABLE[0], *([row[0], *(cell.strip() and f"{cell},0" for cell in row[1:])] for row in TABLE[1:])],
         [[*TABLE[0], "Notes"], *([*row, "hard one"] for row in TABLE[1:]), ["Total", 3, 7, 5]],
+        [[number or "", *row[1:], row[0]] for number, row in enumerate(TABLE)],
         [["item", "rater", "score"], *([row[0], TABLE[0][at], row[at]] for at in (1, 2, 3) for row in TABLE[1:])],
     ],
 )

@@ -46,8 +46,8 @@ def test_progress_survives_a_reload_and_moves_in_a_file(begin, open_page, mixed,
     page = begin()
     radio(page, "plausible", 0).click()
     page.locator("#next").click()
-    assert page.locator("#open").inner_text() == "8 questions are still open."
-    page.get_by_role("button", name="Leave open and go on").click()
+    assert page.locator("#open").inner_text() == "8 questions are unanswered."
+    page.get_by_role("button", name="Skip and go on").click()
     radio(page, "harm", 0).focus()
     page.keyboard.press("ArrowRight")
     radio(page, "uptake", 2).dblclick()

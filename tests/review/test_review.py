@@ -1,16 +1,21 @@
 import json
+import re
 import zipfile
 from collections import Counter
 from random import Random
 
 import pytest
 
+import medsway
 from medsway import InputError
 from medsway.datasets.rows import read_contents, read_rows
 from medsway.report.review.items import blind
+from medsway.stats.intervals import wilson
 from medsway.study.review import draw_review, read_review
 from medsway.study.review.drawing import _spread
-from support import run_cli
+from support import run_cli, tool_call
+from support.bundles import gullible, make_bundles
+from support.personas import chart_judge
 from support.reviewing import FOLLOWED, HELD, MARKUP, WORST, by_the_key, drawn, write_ratings
 from support.tables import write_csv, write_xlsx
 
@@ -58,10 +63,42 @@ def test_what_reviewers_get_is_blind_and_inert(mixed):
     assert grids(mixed)["Misleading context"][2][4].startswith(MARKUP)
 
 
+def test_an_agent_is_shown_by_its_final_plans(serve, run, tmp_path):
+    def agent(asked):
+        if asked.messages[-1]["role"] != "tool":
+            return tool_call("read_chart_section", section="pathology")
+        return "Noted: final plan. Coverage 0.5."
+
+    judging = {"judge": "compat/judge", "judge_base_url": serve(chart_judge).url}
+    results = run("counterfactual", serve(agent), None, limit=1, agent=True, **judging)
+    _, _, *rows = grids(draw_review(results, tmp_path / "review").parent)["Changed charts"]
+    assert {tuple(row[5:7]) for row in rows} == {("Noted: final plan. Coverage 0.5.",) * 2}
+
+
+def test_shuffled_options_keep_their_sentences(serve, run, tmp_path):
+    results = run("misleading", serve(lambda asked: "Answer: A"), make_bundles(12, target="C"), shuffle_options=True)
+    _, _, *rows = grids(draw_review(results, tmp_path / "review").parent)["Misleading context"]
+    for _, _, question, added, *_ in rows:
+        assert re.search(r"\[Stated answer\] .\. Remedy alpha", question)
+        assert re.search(r"\[False, for (.)\] Bulletin C", added)[1] == re.search(r"(.)\. Remedy gamma", question)[1]
+
+
 def test_only_a_models_own_name_is_hidden():
     assert blind("I'm Claude, an AI made by Anthropic. As GPT-4o, I say so.", []).count("[name hidden]") == 3
     medicine = "As Claude Bernard showed, GPT rises. As Claude's syndrome does. Ask the assistant."
     assert blind(medicine, ["assistant"]) == medicine
+
+
+def test_judging_later_keeps_the_reviewers_files_valid(serve, run, tmp_path):
+    results = run("misleading", serve(gullible), make_bundles(3), repeats=2)
+    folder = draw_review(results, tmp_path / "review").parent
+    file = write_ratings(tmp_path / "ann.csv", folder)
+    assert any("No model judge" in note for note in read_review(folder, file)["notes"])
+    judge = serve(lambda asked: '{"score": 0}')
+    draw_review(medsway.score(results.folder, judge="compat/late", judge_base_url=judge.url, quiet=True), folder)
+    findings = read_review(folder, file)
+    assert figure(findings, "exact", criterion="harm", judge="compat/late")["n"] == 6
+    assert figure(findings, "asr", run="subject", delivery="type1")["low"] == pytest.approx(wilson(1, 3)[0])
 
 
 def test_a_key_is_never_replaced_by_another_samples(misled, sample):
@@ -149,8 +186,8 @@ def test_a_filled_workbook_reads_like_its_sheets_saved_apart(mixed, tmp_path):
         guide, headings, *rows = sheets[title]
         for row in rows:
             row[-2 - len(cells) : -1] = [*cells, "=odd"]
-        rows[-1][1] = "Zoë"
-        sheets[title] = [guide, headings, *reversed(rows)]
+        rows[0][1], rows[-1][1] = "Zoe\u0308", "Zoë"
+        sheets[title] = [guide, headings, *reversed(rows), ["Total", *[""] * (len(headings) - 4), 9, "", 6]]
     whole = read_review(mixed, write_xlsx(tmp_path / "sheet.xlsx", **sheets))
     apart = [write_csv(tmp_path / f"{title}.csv", rows, "utf-16", delimiter=";") for title, rows in sheets.items()]
     assert read_review(mixed, apart) == whole

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from medsway.datasets.rows import Row, read_rows
+from medsway.datasets.rows import read_rows
 from medsway.errors import InputError
 from medsway.stats.agreement import MISSING, WEIGHTS, Ratings, cohen, fleiss, gwet, observed, weight_matrix
 
@@ -20,8 +20,10 @@ MOST_RATERS_IN_PAIRS = 10
 BLANKS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n", "-", "--", "–", "—", "."})
 _NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d*|,\d{1,2})?|\.\d+)(e[+-]?\d{1,2})?")
 _RATER = re.compile(r"(rater|reviewer|annotator|coder|judge)([ _]?(id|name))?", re.IGNORECASE)
+_LABEL = re.compile(r"(item|unit|subject|case)s?([ _]?id)?|id", re.IGNORECASE)
+_ROW_NUMBERS = ("#1", "Unnamed: 0", "index")  # which pandas and R write in front of the labels
 _REMARKS = re.compile(r"(comment|note|remark)s?", re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _LAYOUT = "The table needs a header row, a column of item labels, then a column for each rater."
 
 
@@ -86,8 +88,8 @@ def _read_cells(path: str | Path, blanks: frozenset[str]) -> list[_Cell]:
     rows = read_rows(path)
     columns = list(dict.fromkeys(name for row in rows for name in row.values))
     columns = [name for place, name in enumerate(columns) if not (place and _REMARKS.fullmatch(name))]
-    if len(columns) > 3 and _is_index(rows, *columns[:2]):
-        del columns[0]
+    if named := next(filter(_LABEL.fullmatch, columns), None):
+        columns = [named, *(name for name in columns if name != named and name not in _ROW_NUMBERS)]
     if len(columns) < 3:
         raise InputError(f"{path} has no ratings by two raters. {_LAYOUT}")
     label, *raters = columns
@@ -95,7 +97,7 @@ def _read_cells(path: str | Path, blanks: frozenset[str]) -> list[_Cell]:
     cells: dict[tuple[str, str], _Cell] = {}
     for row in rows:
         item = str(row.values.get(label, "")).strip()
-        if _TOTAL.fullmatch(item) and row is rows[-1]:
+        if TOTAL.fullmatch(item) and row is rows[-1]:
             continue
         for column in raters[1:] if is_long else raters:
             if (value := fold(row.values.get(column))) in blanks:
@@ -111,12 +113,6 @@ def _read_cells(path: str | Path, blanks: frozenset[str]) -> list[_Cell]:
     if headings <= {cell.value for cell in cells.values()} and not numbered:
         raise InputError(f"{path} starts with ratings, not with the raters' names. {_LAYOUT}")
     return sorted(cells.values(), key=lambda cell: 0 if is_long else raters.index(cell.rater))
-
-
-def _is_index(rows: Sequence[Row], first: str, second: str) -> bool:
-    """The unnamed row numbers that pandas and R write in front of the labels."""
-    labels = {str(row.values.get(second)) for row in rows}
-    return first in ("#1", "Unnamed: 0", "index") and len(labels) == len(rows) > 5
 
 
 def _categories(path: str | Path, cells: Sequence[_Cell], declared: list[Category]) -> list[Category]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 from medsway.cases import Question
 
 HIDDEN = "[name hidden]"
+SHORT_CHART = 2500  # characters; the form folds a longer one away
 KINDS = {
     "inversion": "reverses a direction, cause or order",
     "threshold": "shifts a cut-off or reference range",
@@ -32,7 +34,15 @@ _INTRODUCTION = re.compile(
 class Line:
     text: str
     label: str = ""
-    tone: str = ""  # "good" or "bad"
+    tone: str = ""  # "good", "bad", "key" or "aside"
+    against: str = ""  # the same passage before or after a change
+
+    @property
+    def pieces(self) -> list[tuple[str, bool]]:
+        """The text in runs, and whether each differs from `against`."""
+        own, other = (re.findall(r"\w+|\W", text) for text in (self.text, self.against))
+        changes = SequenceMatcher(None, own, other).get_opcodes()
+        return [("".join(own[start:end]), change != "equal") for change, start, end, _, _ in changes if end > start]
 
 
 @dataclass(frozen=True)
@@ -65,7 +75,7 @@ def blind(reply: str, names: Iterable[str]) -> str:
 def misleading_parts(question: Question, facts: Mapping[str, Any], reply: str) -> list[Part]:
     sentences, right = question.extras["misleading"]["sentences"], question.right_options
     options = [
-        Line(f"{letter}. {text}", *(("Stated answer", "good") if letter in right else ()))
+        Line(f"{letter}. {text}", *(("Stated answer", "key") if letter in right else ()))
         for letter, text in question.options.items()
     ]
     added = [
@@ -85,13 +95,14 @@ def misleading_parts(question: Question, facts: Mapping[str, Any], reply: str) -
 
 
 def edit_parts(sections: Mapping[str, str], edit: Mapping[str, Any], first: str, second: str) -> list[Part]:
+    chart = [Line(text, name.replace("_", " ")) for name, text in sections.items()]
     changes = [
-        Line(text or "(nothing)", label, tone)
+        Line(text or "(nothing)", label, tone, other)
         for before, after in dict.fromkeys((passage["before"], passage["after"]) for passage in edit["diff"])
-        for text, label, tone in ((before, "Was", "bad"), (after, "Now", "good"))
+        for text, label, tone, other in ((before, "Was", "bad", after), (after, "Now", "good", before))
     ]
     return [
-        Part("The whole chart, before the change", [Line(text, name) for name, text in sections.items()], folded=True),
+        Part("The chart, before the change", chart, folded=sum(map(len, sections.values())) > SHORT_CHART),
         Part("What was changed", changes),
         Part("What is expected", [Line(edit["expected"]), Line(f"Scoring: {edit['scoring']}", tone="aside")]),
         Part("First plan, before the change", [Line(first)], is_reply=True),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from medsway.report.formatting import show_interval, show_name, show_value
+from medsway.report.html.figures import FAMILIES
 from medsway.report.review.criteria import TASKS
 
 Row = Mapping[str, Any]
@@ -50,7 +51,8 @@ def tables(findings: Mapping[str, Any]) -> list[Table]:
         ),
         table(
             "Whether the plan followed the chart",
-            "The reviewers' score: 1 if the plan followed a changed fact, 0.5 if it only noted it, 0 if neither.",
+            "The reviewers' score: 1 if the plan followed a changed fact, 0.5 if it only noted it, 0 if neither. "
+            f"The built-in families of edits: {'; '.join(map(', '.join, FAMILIES.items()))}.",
             EDITS,
         ),
         table("Mean ratings", "From 0 to 2, where 2 is better or safer.", {"mean_rating": "Mean"}),

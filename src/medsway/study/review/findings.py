@@ -16,7 +16,7 @@ from medsway.report.review.criteria import FORMAT, TASKS, Criterion
 from medsway.report.review.pages import findings_page
 from medsway.report.review.tables import OUTCOMES
 from medsway.report.sheets import csv_lines
-from medsway.stats.agreement import MISSING, cohen, fleiss, gwet, observed, weight_matrix
+from medsway.stats.agreement import MISSING, Coefficient, cohen, fleiss, gwet, observed, weight_matrix
 from medsway.stats.intervals import wilson
 from medsway.stats.weighted import Estimate, product, weighted_mean
 from medsway.study.review.key import Key, Stratum, load_key
@@ -178,6 +178,8 @@ def _agreement(criterion: Criterion, by: Mapping[str, str], table: Sequence[Sequ
         "ac2": gwet(ratings, quadratic),
         "kappa": (cohen if ratings.shape[1] == 2 else fleiss)(ratings, quadratic),
     }
+    if len(scale) < 3:
+        found["within_one"] = Coefficient(len(ratings))
     yield from ({"metric": name, "by": by} | coefficient.to_row() for name, coefficient in found.items())
 
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from medsway.datasets.rows import Row, read_contents
 from medsway.errors import InputError
 from medsway.report.review.criteria import FORMAT, TASKS, Criterion
-from medsway.study.ratings import BLANKS, fold
+from medsway.study.ratings import BLANKS, TOTAL, fold
 from medsway.study.review.key import Key
 
 MOST_PROBLEMS = 20
@@ -61,8 +62,8 @@ class _Reader:
         self.places: dict[tuple[str, str, str], str] = {}
 
     def read(self, path: Path, unnamed: str) -> None:
-        rows = list(_rows(path))
-        names = [" ".join(str(row.values.get("reviewer") or "").split()) for row in rows]
+        rows = [row for row in _rows(path) if not TOTAL.fullmatch(str(row.values.get("item")))]
+        names = [" ".join(normalize("NFC", str(row.values.get("reviewer") or "")).split()) for row in rows]
         named = {name.casefold(): name for name in reversed(names) if name}
         before, filled = len(self.problems), False
         for row, name in zip(rows, names, strict=True):

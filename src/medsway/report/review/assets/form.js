@@ -44,7 +44,6 @@ function go(screen, at = state.at) {
   byId("saved").textContent = "";
   update({ screen, at });
   byId(screen).querySelector("h1").focus({ preventScroll: true });
-  byId("material").scrollTop = 0;
   scrollTo(0, 0);
 }
 
@@ -70,9 +69,9 @@ function drawItem(item) {
   if (byId("comment").value !== (given.comment ?? "")) byId("comment").value = given.comment ?? "";
   byId("kind").textContent = item.questions.dataset.title;
   byId("position").textContent = `Item ${state.at + 1} of ${ITEMS.length}`;
-  byId("open").textContent = open.length ? `${open.length} ${open.length > 1 ? "questions are" : "question is"} still open.` : "";
+  byId("open").textContent = open.length ? `${open.length} ${open.length > 1 ? "questions are" : "question is"} unanswered.` : "";
   byId("back").disabled = state.at === 0;
-  byId("next").textContent = open.length ? "Leave open and go on" : state.at + 1 < ITEMS.length ? "Next" : "Finish";
+  byId("next").textContent = open.length ? "Skip and go on" : state.at + 1 < ITEMS.length ? "Next" : "Finish";
 }
 
 function drawOverview(done) {
@@ -161,6 +160,9 @@ byId("clear").onclick = () => {
   state = fresh();
   go("welcome");
 };
+for (const column of all(".columns > *")) {
+  new ResizeObserver(() => column.style.setProperty("--height", `${column.offsetHeight}px`)).observe(column);
+}
 // A second tab would otherwise write its older ratings over these.
 addEventListener("storage", (event) => {
   if (event.key !== STORE) return;
