@@ -37,6 +37,13 @@ def test_max_calls_holds_and_buys_whole_cases_in_seeded_order(serve, run, concur
     assert cut.observations() == sample.observations()
 
 
+def test_cheap_first_cases_do_not_spread_the_budget_over_many_dear_ones(serve, run):
+    order = [seen["case"] for seen in run("accuracy", serve(firm), 70, out="order").observations()]
+    server = serve(lambda asked: "Answer: B" if f"q{asked.case}" in order[:4] else "Answer: A")
+    cut = stopped(run, "pressure", server, 70, max_calls=150, concurrency=64, match="--max-calls")
+    assert cut.data["tests"]["pressure"]["cases"] >= 4 + 6
+
+
 def test_a_budget_that_is_just_enough_finishes_the_run(serve, run):
     assert run("pressure", serve(firm), 4, max_calls=52).complete
 

@@ -8,7 +8,7 @@ import asyncio
 import math
 from dataclasses import dataclass, field
 
-# Until some cases have finished, one may well cost many times the dearest so far.
+# Until some cases have finished, or while one is setting a record, a case may cost many times the dearest so far.
 CAUTION = 16
 _ROUNDING = 1e-12
 
@@ -18,8 +18,8 @@ class Allowance:
     """One limit, in calls or in dollars."""
 
     limit: float
-    used: float = 0
-    _open: dict[int, float] = field(default_factory=dict)  # what each open case has used, by rank
+    used: float = 0  # with what is set aside for calls in flight
+    _open: dict[int, float] = field(default_factory=dict)  # what each open case was billed, by rank
     _dearest: float = 0
     _finished: int = 0
 
@@ -29,7 +29,7 @@ class Allowance:
     def close(self, rank: int) -> None:
         used = self._open.pop(rank)
         self._dearest = max(self._dearest, used)
-        self._finished += used > _ROUNDING
+        self._finished += used > _ROUNDING and self.is_first(rank)  # those that overtake are the cheap ones
 
     def covers(self, amount: float) -> bool:
         return amount <= 0 or self.used + amount <= self.limit + _ROUNDING
@@ -37,13 +37,17 @@ class Allowance:
     def can_spare(self, amount: float, rank: int) -> bool:
         if amount <= 0:
             return True
-        expected = max(self._dearest, 0, *self._open.values()) * (1 + CAUTION / (1 + self._finished))
+        leading = max(self._open.values(), default=0)
+        if leading > self._dearest + _ROUNDING or not self._finished:
+            expected = (leading or amount) * (1 + CAUTION)
+        else:
+            expected = self._dearest * (1 + CAUTION / (1 + self._finished))
         return self.covers(amount + sum(expected - used for other, used in self._open.items() if other < rank))
 
-    def charge(self, amount: float, rank: int) -> None:
-        self.used += amount
+    def settle(self, reserved: float, billed: float, rank: int) -> None:
+        self.used += billed - reserved
         if rank in self._open:
-            self._open[rank] += amount
+            self._open[rank] += billed
 
     def is_first(self, rank: int) -> bool:
         return all(rank <= other for other in self._open)
@@ -70,13 +74,14 @@ class Budget:
         """Charge one call, if it may go now."""
         if self.is_limited and not (self.calls.can_spare(1, rank) and self.dollars.can_spare(worst, rank)):
             return False
-        self.calls.charge(1, rank)
-        self.dollars.charge(worst, rank)
+        self.calls.used += 1
+        self.dollars.used += worst
         self._unsettled += 1
         return True
 
-    def settle(self, refund: float, rank: int) -> None:
-        self.dollars.charge(-refund, rank)
+    def settle(self, reserved: float, billed: float, rank: int) -> None:
+        self.calls.settle(1, 1, rank)
+        self.dollars.settle(reserved, billed, rank)
         self._unsettled -= 1
         self.wake()
 

@@ -111,7 +111,7 @@ class Caller:
             board.progress.throttled_to = int(board.slots.limit) if board.slots.limit < board.slots.most else None
             meter.in_flight -= 1
             board.slots.give_back()
-            board.budget.settle(reserved - billed, rank)
+            board.budget.settle(reserved, billed, rank)
 
     def _give_up(self, key: str, request: Request, problem: TransientError | RejectedError) -> Reply:
         board, mark = self.board, digest(["failed", key])
