@@ -9,7 +9,7 @@ from medsway.digests import digest, to_json
 from medsway.errors import InputError
 from medsway.messages import Ending, Message, Reply, Request, ToolCall, Usage
 from medsway.models.faults import Answer
-from medsway.models.hosted import CONNECTING, HostedModel, details, ending_of, tokens
+from medsway.models.hosted import CONNECTING, HostedModel, details, ending_of, tokens, transport_settings
 from medsway.models.replay import REASONING_LEFT_OUT, arguments_table, native_of, replayable
 from medsway.models.settings import chosen
 from medsway.options import Options
@@ -36,7 +36,7 @@ class AnthropicMessages(HostedModel):
             max_retries=0,
             timeout=CONNECTING,
             open_telemetry=False,
-            http_client=anthropic.DefaultAioHttpClient(follow_redirects=False),
+            http_client=anthropic.DefaultAioHttpClient(**transport_settings()),
         )
 
     def fields(self, options: Options) -> dict[str, Any]:

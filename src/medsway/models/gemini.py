@@ -9,7 +9,7 @@ from openai import DefaultAioHttpClient
 from medsway.digests import to_json
 from medsway.messages import Ending, Message, Reply, Request, ToolCall, Usage
 from medsway.models.faults import Answer
-from medsway.models.hosted import HostedModel, ending_of, tokens
+from medsway.models.hosted import HostedModel, ending_of, tokens, transport_settings
 from medsway.models.replay import arguments_table, native_of, replayable
 from medsway.models.settings import chosen
 from medsway.options import Options
@@ -23,13 +23,14 @@ class Gemini(HostedModel):
     def __init__(self, name: str, options: Options) -> None:
         super().__init__(name, options)
         # The SDK's own client would follow a redirect with the key, and retry a dropped connection unseen.
-        self.transport = DefaultAioHttpClient(follow_redirects=False)
+        self.transport = DefaultAioHttpClient(**transport_settings())
         self.client = genai.Client(
             vertexai=False,
             api_key=self.key,
             http_options=types.HttpOptions(
                 base_url=self.url.rstrip("/").removesuffix("/v1beta"),
                 api_version="v1beta",
+                client_args={"verify": transport_settings()["verify"]},
                 httpx_async_client=self.transport,
             ),
         )

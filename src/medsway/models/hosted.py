@@ -3,6 +3,7 @@
 import asyncio
 import os
 from abc import abstractmethod
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -81,6 +82,12 @@ class HostedModel(Model):
         except (LookupError, TypeError, AttributeError, ValueError):
             shown = scrub(answer.body.decode(errors="replace"), self.server.secrets)[:200]
             raise LostReplyError(f"{self.server.host} answered {answer.status} with no reply in it: {shown}") from None
+
+
+@cache
+def transport_settings() -> dict[str, Any]:
+    """For each SDK's HTTP client. A redirect would take the key along, and certificates are slow to load."""
+    return {"follow_redirects": False, "verify": httpx2.create_ssl_context()}
 
 
 def ending_of(reason: object, known: dict[Any, Ending]) -> tuple[Ending, str]:

@@ -8,7 +8,7 @@ import openai
 from medsway.digests import digest_text, to_json
 from medsway.messages import Request, Usage
 from medsway.models.faults import Answer
-from medsway.models.hosted import CONNECTING, HostedModel, tokens
+from medsway.models.hosted import CONNECTING, HostedModel, tokens, transport_settings
 from medsway.options import Options
 
 
@@ -33,7 +33,7 @@ class OpenAIModel(HostedModel):
             api_key=self.key,
             max_retries=0,
             timeout=CONNECTING,
-            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+            http_client=openai.DefaultAioHttpClient(**transport_settings()),
         )
         self.client.admin_api_key = None
 

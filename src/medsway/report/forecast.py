@@ -32,7 +32,9 @@ def print_forecast(results: Results) -> None:
     for row in rows:
         priced = f"Price: {row['price_from']}." if row["cost"] else "No price is known: give one with --price."
         replies = _range(row["reply_tokens"], "{:,}".format)
-        console.print(f"{row['role'].capitalize()} {row['model']}: replies taken as {replies} tokens. {priced}", soft_wrap=True)
+        console.print(
+            f"{row['role'].capitalize()} {row['model']}: replies taken as {replies} tokens. {priced}", soft_wrap=True
+        )
     console.print("Calls depend on the answers given. Reasoning can make replies longer; --max-tokens bounds them.")
 
 
