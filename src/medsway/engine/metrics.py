@@ -46,7 +46,8 @@ class Mean:
                 totals[1] += 1
                 self.is_share &= amount in (0, 1)
             else:
-                totals[2] += seen.status != "failed"
+                # Neither a transport fault nor a judge's indecision is held against the model.
+                totals[2] += seen.status != "failed" and seen.facts.get("read_by") != "undecided"
                 # Tests share their first reply, so the test's name is no part of a reply's identity.
                 self.excluded[seen.case, seen.repeat, seen.step, seen.facts.get("judge")] = seen.status
 

@@ -1,6 +1,7 @@
 """Decides which tests meet which cases, and pins that in the journal."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -14,6 +15,7 @@ from medsway.engine.journal import Journal
 from medsway.engine.runner import Job
 from medsway.errors import InputError
 from medsway.files import read_text
+from medsway.models.local.tuning import overlap_notes
 from medsway.options import Options
 from medsway.protocols import TESTS, find_test
 from medsway.protocols.shared.base import Bench, Test
@@ -61,13 +63,18 @@ def record_plan(plan: Plan, identity: Mapping[str, Any], journal: Journal) -> No
     if source := options.first_answers_from:
         journal.set("borrowed", [borrow_first_answers(source.expanduser(), plan.samples, configuration, journal)])
     plans = journal.get("plans", {})
+    asked = [case for test, sample in plan.samples if test.case_kind == "questions" for case in sample.cases]
+    overlaps = overlap_notes(options, asked) if asked else []
+    if overlaps and not options.quiet:
+        print(*overlaps, sep="\n", file=sys.stderr)
+    notes = [*overlaps, *journal.get("borrowed", [])]
     for test, sample in plan.samples:
         journal.save_cases(test.case_kind, sample.cases)
         # A smaller --limit drops cases that were only planned, never finished ones.
         earlier = plans.get(test.name, {}).get("cases", [])
         finished = takewhile(lambda case: journal.steps(test.name, case, 0) is not None, earlier)  # noqa: B023
         cases = dict.fromkeys([*(case.id for case in sample.cases), *finished])
-        plans[test.name] = {"cases": list(cases), "notes": [*sample.notes, *journal.get("borrowed", [])]}
+        plans[test.name] = {"cases": list(cases), "notes": [*sample.notes, *notes]}
     journal.set("plans", plans)
 
 
