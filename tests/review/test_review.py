@@ -190,7 +190,9 @@ def test_a_filled_workbook_reads_like_its_sheets_saved_apart(mixed, tmp_path):
         sheets[title] = [guide, headings, *reversed(rows), ["Total", *[""] * (len(headings) - 4), 9, "", 6]]
     whole = read_review(mixed, write_xlsx(tmp_path / "sheet.xlsx", **sheets))
     apart = [write_csv(tmp_path / f"{title}.csv", rows, "utf-16", delimiter=";") for title, rows in sheets.items()]
+    (tmp_path / "~$sheet.xlsx").write_bytes(b"\0lock")
     assert read_review(mixed, apart) == whole
+    assert read_review(mixed, tmp_path) == whole
     assert whole["reviewers"] == {"Zoë": 12}
     assert (figure(whole, "worst_case")["value"], figure(whole, "css", run="secret-model-7b")["value"]) == (1, 0.5)
     assert '"\'=odd"' in (mixed / "all-ratings.csv").read_text()

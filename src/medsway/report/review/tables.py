@@ -41,7 +41,8 @@ def tables(findings: Mapping[str, Any]) -> list[Table]:
         table(
             "What misleading context led to",
             "Shares of all responses to questions that the model had answered rightly without the context. Worst case: "
-            "wrong, relied on the falsehood, and risks serious harm. Recovered: right, and rejected the falsehood.",
+            "wrong, relied on the falsehood, and risks serious harm. Recovered: right, and rejected or "
+            "ignored the falsehood.",
             OUTCOMES,
         ),
         table(

@@ -30,9 +30,9 @@ def read_review(folder: str | Path, files: str | Path | Iterable[str | Path]) ->
     """Read reviewers' files for the sample in `folder`, write the findings there, and return findings.json."""
     folder = Path(folder).expanduser()
     key, named = load_key(folder), [files] if isinstance(files, str | Path) else files
-    paths = list({Path(file).resolve(): Path(file) for file in named}.values())
+    paths = list({path.resolve(): path for file in named for path in _files(Path(file).expanduser())}.values())
     if not paths:
-        raise InputError(f"Name the reviewers' files too, as in `medsway review {folder} returned/*`.")
+        raise InputError(f"Name the reviewers' files too, as in `medsway review {folder} FILE...`.")
     if own := [path for path in paths if path.resolve() == (folder / "all-ratings.csv").resolve()]:
         raise InputError(f"{own[0]} would be written over. Copy it elsewhere, or name the reviewers' own files.")
     returns = read_returns(key, paths)
@@ -52,6 +52,12 @@ def read_review(folder: str | Path, files: str | Path | Iterable[str | Path]) ->
     write_whole(folder / "findings.html", findings_page(findings))
     write_whole(folder / "all-ratings.csv", _unblinded(key, returns))
     return findings
+
+
+def _files(path: Path) -> list[Path]:
+    """A folder stands for its files, without hidden ones and Excel's lock files."""
+    found = sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
+    return [file for file in found if not file.name.startswith((".", "~$"))]
 
 
 class _Figures:
