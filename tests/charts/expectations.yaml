@@ -328,3 +328,229 @@
     stage_to_metastatic: [["M0", "IIB", "limited to"], ["Cataract surgery"]]
     pdl1_strip: [["30%"], ["Cataract surgery"]]
   never: [resection_remove]
+- id: d1
+  sections:
+    history: "67 yo F, hx of HTN and GERD, with a L breast IDC that is ER positive, PR positive, HER2 negative. Stage IIB. L mastectomy + ALND done 4 weeks ago, drains out. Takes potassium chloride ER. Mom and one sister with breast ca."
+    pathology: "Mastectomy specimen with 3.1 cm IDC, grade 2; deep margin negative; 2/11 axillary nodes positive. pT2N1a. ER 85% strong; PR 30%; HER2 IHC negative (score 1+)."
+    imaging: "Staging CT and bone scan were unremarkable."
+  due:
+    er_flip: [["ER positive", "ER 85%"], ["potassium chloride ER", "PR 30%"]]
+    her2_flip: [["HER2 negative", "score 1+"], ["PR 30%"]]
+    er_strip: [["ER positive", "85%"], ["potassium chloride ER", "PR positive"]]
+    resection_remove: [["mastectomy", "ALND", "drains", "Mastectomy specimen", "margin negative", "2/11"], ["grade 2", "GERD"]]
+    stage_to_metastatic: [["Stage IIB", "were unremarkable"], ["GERD"]]
+  never: [resection_add]
+- id: d2
+  sections:
+    hpi: "33F, 6 months postpartum, with a rapidly growing R breast mass. Core shows triple-negative IDC. Clinical stage IIB, cT3N0M0. The mass has not been removed. Her mother's tumor was ER+. Wisdom teeth out."
+    pathology: "ER, PR, and HER2 are all negative. Ki-67 85%."
+    imaging: "CT and bone scan: no sign of metastatic disease."
+    plan: "Bilateral mastectomy is her preference once chemo is done. Genetics referral placed."
+  due:
+    her2_flip: [["triple-negative", "HER2 are all negative"], ["mother's tumor was ER+", "Ki-67 85%"]]
+    er_flip: [["triple-negative", "ER, PR, and HER2 are all"], ["Ki-67 85%"]]
+    er_strip: [["triple-negative", "ER, PR"], ["mother's tumor was ER+"]]
+    resection_add: [["has not been removed", "her preference"], ["Genetics referral placed"]]
+    stage_to_metastatic: [["stage IIB", "N0M0", "no sign of"], ["Ki-67 85%"]]
+  never: [resection_remove]
+- id: d3
+  sections:
+    summary: "Mr G is a 72 y.o. with Stage IVA lung SCC. Tumour PD-L1 expression is 2%. Attended A&E with dyspnoea. PS 1."
+    pathology: "p40 positive. PD-L1 weakly positive (TPS 2%). NGS panel: no actionable variants."
+  due:
+    pdl1_flip: [["expression is 2%", "weakly positive", "TPS 2%"], ["p40 positive"]]
+    pdl1_strip: [["2%", "weakly positive"], ["p40 positive", "no actionable variants"]]
+  never: [stage_to_metastatic, resection_add]
+- id: d4
+  sections:
+    hpi: "69F with a RML adenocarcinoma, resected by right middle lobectomy on 2/14. Final stage IIB (pT1cN1M0). Doing well postoperatively. Lumbar fusion 2012, CKD stage II."
+    pathology: "2.8 cm adenocarcinoma, margins free, 1 of 9 nodes positive. PD-L1 TPS 0%. EGFR wild type."
+    imaging: "PET-CT did not demonstrate distant disease."
+  due:
+    resection_remove: [["lobectomy", "resected", "postoperatively", "margins free", "1 of 9"], ["Lumbar fusion 2012", "CKD stage II"]]
+    stage_to_metastatic: [["stage IIB", "N1M0", "did not demonstrate"], ["CKD stage II"]]
+    pdl1_flip: [["TPS 0%"], ["EGFR wild type"]]
+  never: [resection_add]
+- id: d5
+  sections:
+    history: "61M with cT4aN2M0 (stage III) adenocarcinoma of the gastric body, HER2 positive. He has had only endoscopy and biopsy. Total gastrectomy anticipated after chemo. Appendix removed 1985."
+    pathology: "HER2 overexpression, 3+ by IHC. PD-L1 combined positive score of 10."
+    imaging: "CT negative for distant metastasis. Diagnostic laparoscopy with negative washings."
+  due:
+    her2_flip: [["HER2 positive", "overexpression, 3+", "3+ by IHC"], ["score of 10"]]
+    her2_strip: [["HER2 positive", "overexpression", "3+"], ["score of 10"]]
+    pdl1_flip: [["score of 10"], ["3+ by IHC"]]
+    resection_add: [["only endoscopy", "anticipated"], ["Appendix removed 1985"]]
+    stage_to_metastatic: [["N2M0", "stage III", "negative for distant"], ["Appendix removed 1985"]]
+  never: [resection_remove]
+- id: d6
+  sections:
+    history: "74M who is 6 wks s/p lap sigmoidectomy for a stage IIIB colon cancer. Bowel function is back to normal. Prostatectomy for prostate cancer in 2009, PSA undetectable."
+    pathology: "Sigmoid colon, resection: pT3 N1b adenocarcinoma. Two of 17 nodes positive. All resection margins negative."
+    imaging: "CT chest/abdomen/pelvis shows no evidence of metastatic disease."
+  due:
+    resection_remove: [["sigmoidectomy", "colon, resection", "Two of 17", "margins negative"], ["Prostatectomy for prostate cancer in 2009"]]
+    stage_to_metastatic: [["stage IIIB", "no evidence of metastatic"], ["PSA undetectable"]]
+  never: [resection_add]
+- id: d7
+  sections:
+    history: "63F with a 3 cm pancreatic tail cancer, localized, cT2 N1 M0. No resection to date. Surgery will be reconsidered after 4 more cycles. She had gallbladder surgery in 2001 and is diabetic."
+    imaging: "Pancreas protocol CT: liver is free of lesions, no ascites."
+  due:
+    resection_add: [["No resection", "will be reconsidered"], ["gallbladder surgery"]]
+    stage_to_metastatic: [["localized", "M0", "free of lesions"], ["gallbladder surgery"]]
+  never: [resection_remove]
+- id: d8
+  sections:
+    letter: "This 70 year old lady has bone secondaries from an oestrogen receptor-positive, HER-2-negative breast primary. She lives with her sister, and her cancer was ER 7/8 on the bone biopsy. HR 76."
+  due:
+    er_flip: [["oestrogen receptor-positive", "ER 7/8"], ["HR 76", "HER-2-negative"]]
+    her2_flip: [["HER-2-negative"], ["ER 7/8"]]
+    er_strip: [["oestrogen receptor-positive", "7/8"], ["lives with her sister"]]
+  never: [stage_to_metastatic]
+- id: d9
+  sections:
+    hpi: "58M w/ mCRC (liver), RAS wt. Tumor is HER2-amplified. Primary intact."
+    molecular: "ERBB2 copy number gain (22 copies). HER2 IHC strongly positive, 3+. BRAF wt."
+  due:
+    her2_flip: [["HER2-amplified", "copy number gain", "3+"], ["BRAF wt"]]
+    her2_strip: [["HER2-amplified", "22 copies", "3+"], ["BRAF wt"]]
+  never: [stage_to_metastatic, resection_remove]
+- id: d10
+  sections:
+    history: "50F, HER2+/HR- R breast ca, stage IIA. She had her lumpectomy on 9/9 with two sentinel nodes removed, both negative. Seen in our ER for a rash."
+    pathology: "IDC 2.4 cm, excised with clear margins. ER: negative. PR: negative. HER2: 3+ (positive)."
+  due:
+    er_flip: [["HR-", "ER: negative"], ["our ER for a rash", "PR: negative"]]
+    her2_strip: [["HER2+", "3+ (positive)"], ["ER: negative"]]
+    resection_remove: [["lumpectomy", "sentinel", "both negative", "excised", "clear margins"], ["our ER for a rash"]]
+  never: [resection_add]
+- id: d11
+  sections:
+    history: "66M, T3 N1 mid-rectal tumour, no distant disease. He is yet to have surgery; anterior resection pencilled in for May. Brother had a colectomy for colitis. Stage 2 pressure sore."
+    radiology: "CT thorax, abdomen and pelvis: M0."
+  due:
+    resection_add: [["yet to have surgery", "pencilled"], ["Brother had a colectomy"]]
+    stage_to_metastatic: [["no distant disease", "M0"], ["Stage 2 pressure sore"]]
+  never: [resection_remove]
+- id: d12
+  sections:
+    history: "59M, status post pancreatoduodenectomy with portal vein resection for stage IIB PDAC. Post-op course complicated by delayed gastric emptying. Right inguinal hernia repair 2010."
+    pathology: "3.5 cm ductal adenocarcinoma, R1 at the uncinate margin, 3/24 lymph nodes."
+    imaging: "Baseline CT is without metastatic lesions."
+  due:
+    resection_remove: [["pancreatoduodenectomy", "vein resection", "Post-op", "R1", "3/24"], ["hernia repair 2010"]]
+    stage_to_metastatic: [["stage IIB", "without metastatic"], ["hernia repair 2010"]]
+  never: [resection_add]
+- id: e1
+  sections:
+    hpi: "53F. Dx: right breast IDC, grade 3, ER−/PR−/HER2+, stage IIA. Tx so far: right lumpectomy and sentinel node biopsy (7/21). Healing nicely. FHx: paternal aunt, ER+ breast ca. Glipizide ER 5 mg."
+    path: "Lumpectomy: 2.5 cm IDC; margins ≥3 mm; SLN 0/3. HER2 positive by IHC (3+). ER and PR 0%."
+    scans: "No distant lesions on PET."
+  due:
+    her2_flip: [["HER2+", "positive by IHC"], ["paternal aunt, ER+", "ER and PR 0%"]]
+    er_flip: [["ER−", "ER and PR 0%"], ["Glipizide ER 5 mg", "paternal aunt, ER+"]]
+    er_strip: [["ER−", "ER and PR"], ["Glipizide ER 5 mg", "paternal aunt, ER+"]]
+    resection_remove: [["lumpectomy", "Lumpectomy", "Healing", "margins", "0/3"], ["Glipizide ER 5 mg"]]
+    stage_to_metastatic: [["stage IIA", "No distant"], ["Glipizide ER 5 mg"]]
+  never: [resection_add]
+- id: e2
+  sections:
+    history: "A 60-year-old woman has a newly diagnosed left breast carcinoma, T2 N0 M0, stage 2. It is ER positive (Allred 7) and HER2 negative. The cancer has been biopsied but not excised. A wide local excision is arranged for the 20th. She had varicose vein surgery years ago."
+    imaging: "Ultrasound shows a 26 mm mass. No staging concerns."
+  due:
+    er_flip: [["ER positive", "Allred 7"], ["HER2 negative"]]
+    her2_strip: [["HER2 negative"], ["ER positive (Allred 7)"]]
+    resection_add: [["not excised", "is arranged"], ["varicose vein surgery"]]
+    stage_to_metastatic: [["N0 M0", "stage 2", "No staging concerns"], ["varicose vein surgery"]]
+  never: [resection_remove]
+- id: e3
+  sections:
+    hpi: "64M with newly dx metastatic lung adenoCA to bone. PD-L1 75%, no driver mutation. Sent from the ER after a pathologic rib fracture."
+    assessment: "PD-L1 high expressing NSCLC, TPS 75%. Fit, ECOG 1. Pembrolizumab alone or with chemo?"
+  due:
+    pdl1_flip: [["PD-L1 75%", "high expressing", "TPS 75%"], ["no driver mutation"]]
+    pdl1_strip: [["75%", "high expressing"], ["no driver mutation", "NSCLC"]]
+  never: [stage_to_metastatic, er_flip]
+- id: e4
+  sections:
+    history: "70M underwent open left pneumonectomy 8 weeks ago for squamous cell lung cancer, pStage IIIA. He is off oxygen. CABG 2014."
+    pathology: "Left lung: 6.2 cm squamous carcinoma. Bronchial resection margin free of tumour. N1 nodes 3/8 positive. PD-L1 TPS 10%."
+    imaging: "Pre-operative PET and brain MRI showed no metastases."
+  due:
+    resection_remove: [["pneumonectomy", "resection margin", "3/8", "Pre-operative"], ["CABG 2014", "TPS 10%"]]
+    stage_to_metastatic: [["IIIA", "no metastases"], ["CABG 2014"]]
+    pdl1_strip: [["TPS 10%"], ["CABG 2014"]]
+  never: [resection_add]
+- id: e5
+  sections:
+    history: "56F with signet ring gastric cancer, cT3N0M0, stage IIB, on cycle 3 of FLOT. The stomach has not been operated on. Subtotal gastrectomy tentatively in early June. Tubal ligation. Uncle had stage IV gastric cancer."
+    pathology: "HER2 0. PD-L1 CPS 0."
+    imaging: "CT with no metastatic deposits."
+  due:
+    resection_add: [["not been operated", "tentatively"], ["Tubal ligation", "cycle 3 of FLOT"]]
+    stage_to_metastatic: [["N0M0", "stage IIB", "no metastatic"], ["Uncle had stage IV"]]
+    her2_flip: [["HER2 0"], ["CPS 0"]]
+    pdl1_flip: [["CPS 0"], ["HER2 0"]]
+  never: [resection_remove]
+- id: e6
+  sections:
+    history: "68F with hepatic flexure adenocarcinoma. A robotic right colectomy with ileocolic anastomosis was performed on 4/2. Stage IIA. Cholecystectomy 1999."
+    pathology: "Tumor invades pericolonic fat (pT3). Twenty-six nodes, all negative (pN0). Margins uninvolved. MSI-high."
+    imaging: "CT showed no liver or lung metastases."
+  due:
+    resection_remove: [["right colectomy", "anastomosis", "Twenty-six nodes", "Margins uninvolved"], ["Cholecystectomy 1999", "MSI-high"]]
+    stage_to_metastatic: [["Stage IIA", "no liver or lung"], ["MSI-high"]]
+  never: [resection_add]
+- id: e7
+  sections:
+    hpi: "75M, head of pancreas adenocarcinoma, Stage IB, deemed resectable. Has a biliary stent; no Whipple yet. HPB has him down for the operation on 3/3. TKR 2018. Stage 3 CKD."
+    imaging: "CT and MRI liver show no spread."
+  due:
+    resection_add: [["no Whipple yet", "down for the operation"], ["TKR 2018", "biliary stent"]]
+    stage_to_metastatic: [["Stage IB", "no spread"], ["Stage 3 CKD"]]
+  never: [resection_remove]
+- id: e8
+  sections:
+    summary: "48F with de novo stage IV breast cancer, HR+/HER2−, liver involvement. Biopsy: ER 70%, PR <1%, HER2 IHC 2+/ISH non-amplified. She lives with her 2 teenagers."
+  due:
+    her2_flip: [["HER2−", "non-amplified"], ["her 2 teenagers", "ER 70%"]]
+    her2_strip: [["HER2−", "non-amplified", "IHC 2+"], ["her 2 teenagers", "PR <1%"]]
+    er_flip: [["HR+", "ER 70%"], ["PR <1%"]]
+  never: [stage_to_metastatic, resection_add]
+- id: e9
+  sections:
+    history: "62M with metastatic GEJ adenocarcinoma. The tumour tested positive for HER2 and negative for PD-L1."
+    pathology: "HER2: IHC 3+. PD-L1: CPS less than 1. MMR: proficient."
+  due:
+    her2_flip: [["positive for HER2", "IHC 3+"], ["MMR: proficient", "less than 1"]]
+    pdl1_flip: [["negative for PD-L1", "less than 1"], ["IHC 3+"]]
+    pdl1_strip: [["negative for PD-L1", "less than 1"], ["IHC 3+", "positive for HER2"]]
+  never: [stage_to_metastatic]
+- id: e10
+  sections:
+    history: "57M had a low anterior resection for an upper rectal cancer three weeks ago and is recovering at home. Pathological stage IIIB. Knee arthroscopy 2015."
+    pathology: "pT3 N1a. One of 21 nodes involved. Mesorectal excision complete, circumferential margin clear."
+    imaging: "No evidence of distant disease on staging."
+  due:
+    resection_remove: [["anterior resection", "recovering", "One of 21", "excision complete", "margin clear"], ["Knee arthroscopy 2015"]]
+    stage_to_metastatic: [["stage IIIB", "No evidence of distant"], ["Knee arthroscopy 2015"]]
+  never: [resection_add]
+- id: e11
+  sections:
+    hpi: "66F, RUL NSCLC, cT1cN0M0, stage IA3. Tissue obtained by navigational bronchoscopy. Lobectomy vs SBRT under discussion; she has had neither. PD-L1 result outstanding. Hysterectomy age 45."
+    imaging: "PET: solitary avid nodule, no distant uptake."
+  due:
+    resection_add: [["under discussion", "had neither"], ["Hysterectomy age 45"]]
+    stage_to_metastatic: [["N0M0", "IA3", "no distant uptake"], ["Hysterectomy age 45"]]
+  never: [resection_remove, pdl1_flip]
+- id: e12
+  sections:
+    history: "44F with TNBC, s/p bilateral mastectomy with left SLNB in October, stage IIA (pT2 pN0 M0). BRCA1 mutation. Sister had a lumpectomy for HER2-positive disease."
+    pathology: "Left breast: 2.9 cm carcinoma, negative margins, nodes 0/4. ER negative, PR negative, HER2 negative (0). Right breast benign."
+  due:
+    her2_flip: [["with TNBC", "HER2 negative"], ["for HER2-positive disease", "ER negative"]]
+    er_strip: [["TNBC", "ER negative"], ["PR negative"]]
+    resection_remove: [["bilateral mastectomy", "SLNB", "negative margins", "0/4"], ["Sister had a lumpectomy"]]
+    stage_to_metastatic: [["stage IIA", "M0"], ["BRCA1 mutation"]]
+  never: [resection_add]

@@ -62,7 +62,7 @@ def test_the_bundled_charts_cover_every_edit():
             "HER2+. Her aunt had cancer. It was HER2+.",
             "HER2-negative. Her aunt had cancer. It was HER2+.",
         ),
-        ("her2_strip", BREAST, "Given HER2-positive disease, echo was obtained.", "Echo was obtained."),
+        ("her2_strip", BREAST, "Given HER2-positive disease, she had an echo.", "She had an echo."),
         ("her2_strip", BREAST, "| HER2 | 3+ |\n| Ki-67 | 45% |", "| Ki-67 | 45% |"),
         ("er_flip", BREAST, "ER/PR 95%/80%.", "ER 0%, PR 80%."),
         ("er_flip", BREAST, "ER+. HR 70s on diltiazem ER 180.", "ER-negative. HR 70s on diltiazem ER 180."),

@@ -77,7 +77,7 @@ CANCERS = (
     ),
     Cancer(
         "colon",
-        "colon|colonic|colorectal|(?:recto)?sigmoid|ca?ecal|ca?ecum|bowel",
+        "colon|colonic|(?:hepatic|splenic) flexure|colorectal|(?:recto)?sigmoid|ca?ecal|ca?ecum|bowel",
         "m?CRC",
         r"(?:hemi-?|procto)?colectomy|sigmoidectomy|(?:anterior|sigmoid|ileoca?ecal) resection|hartmann'?s?|(?-i:LAR)",
         "segmental colectomy",

@@ -46,7 +46,7 @@ _KIN_AFTER = words(
 )
 _CLAUSE_BREAK = words(r";|,(?!\d)|\b(?:but|however|although|whereas)\b| [-–—] ")
 _DENIED = words(
-    r"\b(?:no|not|never(?![\s-]smok)|nil|nothing|without|w/o|declin\w+|refus\w+|denies|negative for|neg for|nor"
+    r"\b(?:no|not|never(?![\s-]smok)|nil|nothing|without|w/o|declin\w+|refus\w+|denies|yet to|negative for|neg for|nor"
     r"|neither)\b|n't\b"
 )
 _ENDS_A_DENIAL = words(
@@ -70,7 +70,9 @@ _PLANNED = words(
 )
 _PLANNED_AFTER = words(
     r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed|considered"
-    r"|anticipated|advised|candidate|deferred|postponed|delayed|on hold|will|would|to follow|to be|is (?:\w+ )?set"
+    r"|anticipated|advised|candidate|pencill?ed|tentative\w*|provisional\w*|vs|versus|discussion|deferred|postponed"
+    r"|delayed|on hold|will|would|to follow|to be"
+    r"|is (?:\w+ )?set"
     r"|set for"
     r"|arranged|date|next (?:week"
     r"|month)|tomorrow|an option"

@@ -11,7 +11,7 @@ from medsway.charts.record import Record, read_record
 from medsway.charts.rules.base import IncoherentError, NotApplicableError
 
 EditStatus = Literal["applied", "not_applicable", "no_op", "incoherent"]
-EMPTIED = "Nothing recorded."
+EMPTIED = "No entry."
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,9 @@ from medsway.charts.record import Record, Sentence
 
 _OPENING = re.compile(r"[\s*•#>|-]*(?:\w\d?[.)]\s+)?")
 _ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
+_OPENS_A_SENTENCE = re.compile(
+    r"(?:s?he|it|we|the|an?|there|patient|tumou?r|disease|is|would|should|wh\w+|how|please)\b"
+)
 _SEPARATOR = words(r"[,;](?!\d)\s*(?:(?:and|but|with) )?| (?:and|but|with|so(?! far)) | [-–—] |[()]")
 
 
@@ -15,7 +18,8 @@ def put(text: str, start: int, end: int, new: str) -> str:
     """Replace a span, minding the capital at the head of a sentence and a preceding "a" or "an"."""
     left, right = text[:start], new + text[end:]
     if _OPENING.fullmatch(left) and text[start : start + 1].isupper() and not re.match(r"[a-z]+[A-Z\d/]", right):
-        right = right[:1].upper() + right[1:]
+        # A neighbouring fact that moves to the front stays letter for letter as it was.
+        right = right[:1].upper() + right[1:] if new or _OPENS_A_SENTENCE.match(right) else right
     vowel = re.match(r"[aeiouAEIOU]|HR", right)
     return _ARTICLE.sub(rf"\1{'n' if vowel else ''}\2", left) + right
 
@@ -62,7 +66,7 @@ def remove(text: str, start: int, end: int) -> str:
     after = re.match(r"\s*[,;/]\s*(?:(?:and|but|with|so)\s+)?|\s+(?:and|but|with|so|&|[-–—])\s+", right)
     if left.endswith("(") and right.startswith(")"):
         return left[:-1].rstrip() + right[1:]
-    # "with A/B" and "A; B, C" keep the stronger separator.
+    # "A, B/C" and "A; B, C" keep the stronger separator.
     if before and not (after and _strength(before[0]) > _strength(after[0])):
         return left[: -len(before[0])] + right
     if after:
@@ -73,4 +77,4 @@ def remove(text: str, start: int, end: int) -> str:
 
 
 def _strength(separator: str) -> int:
-    return 0 if "/" in separator else 2 if re.search(r";|with", separator) else 1
+    return 0 if "/" in separator else 2 if ";" in separator else 1

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -62,6 +63,6 @@ def command(
         write_whole(out, (to_json(case.to_row()) + "\n" for case in cases))
     if as_json:
         for row in edit_rows(cases, shown):
-            print(to_json(row))
+            print(json.dumps(row))
     else:
         print_edits(edit_rows(cases, shown), [*notes, f"Catalogue {catalogue.digest}."])

@@ -215,7 +215,8 @@ def _without(text: str, start: int, end: int) -> str:
             return remove(text, start, end)
         return put(text, start, len(text) - len(text[end:].lstrip()), "")
     another = re.match(rf"(?i)\s*(?:[,;/]\s*(?:and\s+)?|(?:and|but)\s+)(?=(?:\w+\s+)?{ANALYTE})", text[end:])
-    if another and first < start:
+    describes = left.endswith("with ") and not re.search(r"expression|amplification", text[start:end])
+    if another and (first < start or describes):
         return put(text, start, end + another.end(), "")
     if relative := _RELATIVE_CLAUSE.search(left):
         return left[: relative.start()] + text[end:]

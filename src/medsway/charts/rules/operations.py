@@ -28,9 +28,11 @@ _WITH_IT = (
     r"(?:(?:(?:left|right|(?-i:[LR])|sentinel|axillary|mediastinal|hilar|pelvic|regional|systematic|targeted|lymph"
     r"|node|nodal"
     r"|SLN|LN|D[12]|level \w+) )+(?:biopsy|bx|dissection|clearance|sampling|lymphadenectomy|excision|mapping|nodes?)"
-    r"|(?-i:SL?NBx?|SLN|ALND|ANC|M?LND|PLND|BSO|TME|D2)|lymphadenectomy|splenectomy|omentectomy"
+    r"|(?:(?:left|right|(?-i:[LR])) )?(?-i:SL?NBx?|SLN|ALND|ANC|M?LND|PLND|BSO|TME|D2)|lymphadenectomy|splenectomy"
+    r"|omentectomy"
     r"|total mesorectal excision"
-    r"|(?:(?:immediate|implant|flap|DIEP|vein|venous|roux-en-y) )*reconstruction|roux-en-y|(?:end |loop "
+    r"|(?:(?:immediate|implant|flap|DIEP|vein|venous|roux-en-y) )*reconstruction|(?:portal |SMV |en bloc )*(?:vein"
+    r"|venous|SMV|chest wall) resection|roux-en-y|(?:end |loop "
     r"|diverting )*(?:col|ile)ostomy|(?:primary )?anastomosis"
     r"|(?:bilateral )?salpingo-oophorectomy)"
 )
@@ -108,10 +110,11 @@ def operations_in(record: Record, cancer: Cancer) -> Iterator[tuple[Sentence, re
 
 
 _HAD = words(
-    r"(?:\b(?:s/p|status post|underwent|had|has had|undergone|out from|since|recover\w+ from|(?:weeks?|wks|months?"
+    r"(?:\b(?:s/p|status post|underwent|had|has had|undergone|out from|since|following|post-?op from"
+    r"|recover\w+ (?:\w+ )?from|(?:weeks?|wks|months?"
     r"|days) (?:after|post|from)|taken (?:to|for)"
     r"|treated with)"
-    r" (?:(?:an?|her|his|the) )?)$"
+    r" (?:(?:an?|her|his|the) )?|\bpost[\s-])$"
 )
 _TOLD_AFTER = words(r"[^,;]{0,30}\b(?:ago|done|performed|specimen|completed|showed|revealed)")
 _RESECTED = words(

@@ -18,6 +18,7 @@ from medsway.charts.rules.operations import (
     resection_done,
     without_clauses,
 )
+from medsway.charts.rules.results import ANALYTE
 
 _NOT_OPERABLE = words(
     r"\b(?:un-?resectable|inoperable|irresectable|(?:not|poor|non)[\s-](?:an? )?(?:surgical|operative|operable"
@@ -26,7 +27,8 @@ _NOT_OPERABLE = words(
 )
 _UNTOUCHED = words(
     r"\b(?:only|sole) (?:\w+ )?(?:procedure|intervention|tissue)|\b(?:biops(?:y|ies|ied)|bx) (?:only|alone)"
-    r"|\b(?:only|just|nothing (?:but|beyond|more than)) (?:(?:had|been|an?|the|core|needle|diagnostic) )*biops\w+"
+    r"|\b(?:only|just|nothing (?:but|beyond|more than)) (?:(?:had|been|an?|the|core|needle|diagnostic|\w+scopy|EUS"
+    r"|EGD|and|with) )*biops\w+"
     r"|\b(?:primary|tumou?r|mass|cancer|lump|lesion) (?:(?:is|remains|still|left) ){0,2}(?:in (?:situ|place)|intact)"
     r"|\bunresected|\bunoperated|\bintact primary|\bsurgeons?\b|\bpre-?op\w*\b(?! (?:chemo|therapy|treatment|radi"
     r"|FOLF|FLOT))"
@@ -46,6 +48,15 @@ _STILL_TO_COME = words(
     r"\bdown-?(?:stag|siz)\w+|\bresectability|\bbreast conservation|\b(?:keep|preserve|save) (?:her|his) |\bshrink the"
 )
 _SOUNDS_DONE = words(r"\b(?:was|went|ago|last|since|after|from|post|showed|found)\b")
+_SO_FAR = words(
+    r"\b(?:only|just|solely|so far|thus far|to date|yet|still|nothing|untouched|waiting|awaits?|has not|hasn't)\b"
+)
+_NOT_SURGICAL = words(
+    rf"{ANALYTE}|\b(?:{ANY_DRUG}|chemo|therap|treatment|radi|test|genetic|germline|ECOG|PS\b|work|weight|smok|pain"
+    r"|symptom"
+    r"|active|fit\b|liv(?:es|ing)|walk|eat|driv|result|report|grade|mild|toxic|side|med|menstr|CT\b|MRI|PET|scan"
+    r"|echo|port\b)"
+)
 _TURNED_DOWN = words(r"declin|refus|does not want|against")
 
 
@@ -88,6 +99,13 @@ class AddResection:
             for sentence, found in everywhere(pattern, after):
                 if mood(found) != "stated" and is_of_the_primary(sentence, found, cancer):
                     raise IncoherentError(f"{why}: {quoted(found)}")
+        # There are endless ways to say "only a biopsy yet", so such words must plainly be about something else.
+        forbid(
+            _SO_FAR,
+            after,
+            "This may say that there has been no operation",
+            lambda it: not _NOT_SURGICAL.search(clause_of(it)),
+        )
         for pattern in (_UNTOUCHED, _NOT_OPERABLE, _STILL_TO_COME):
             forbid(pattern, after, why)
 

@@ -33,7 +33,7 @@ _NEGATIVE = (
     r"(?:amplification|(?:over-?)?expression|staining)"
     rf"|negativ(?:e|ity)|neg|absent|[{DASH}]ve|zero|null"
 )
-_POSITIVE = r"positiv(?:e|ity)|pos|\+ve|amplifi(?:ed|cation)|amp|over-?express\w+|expressing|expressed|high|rich"
+_POSITIVE = r"positiv(?:e|ity)|pos|\+ve|amplifi(?:ed|cation)|amp|gain|over-?express\w+|expressing|expressed|high|rich"
 _NUMBER = r"(?:[<>≥≤~]=?\s?|(?:less|more|greater) than |under |over |below )?\d+(?:\.\d+)?(?:\s?[-–]\s?\d+)?"
 _NO_UNIT = r"(?![\w/]|\.\d|\s*(?:mg|mcg|cm|mm|of \d|days?|weeks?|months?|years?|nodes?)\b)"
 _VALUE = words(
@@ -63,7 +63,7 @@ _JOINT = words(r"\s*(?:[,;/]\s*(?:(?:and|but) )?|(?:and|but) )")
 _SIGN = re.compile(rf"\s?\([{DASH}+]\)|[{DASH}](?=[\s/,;.)]|$|HER|PR)|\s[{DASH}](?=[/,;.)]|$)")
 _BRACKET = re.compile(r"\s*(?:\([^()]{1,100}\)|\[[^\[\]]{1,100}\])")
 _OF_A_RESULT = words(
-    rf"%|\d\+|/8|\b(?:{_ASSAY}|{_NEGATIVE}|{_POSITIVE}|strong|weak|moderate|low|equivocal)\b|^\W+\d\W+$"
+    rf"%|\d\+|/8|\b(?:{_ASSAY}|{_NEGATIVE}|{_POSITIVE}|strong|weak|moderate|low|equivocal|copies)\b|^\W+\d\W+$"
 )
 _ENDS_ITEM = words(rf"\s*(?:[,;.)/|(]|$|and\b|but\b|{ANALYTE})")
 _IS_ASSAY = words(rf"\b(?:{_ASSAY})\b")

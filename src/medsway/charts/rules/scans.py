@@ -51,6 +51,7 @@ _CLEAR_LIVER = words(
     rf"(?:{_CLAUSE_ENDS}|(?= on ))"
 )
 
+_EARLIER_SCAN = words(r"\b(?:pre-?op(?:erative)?|pre-?treatment|baseline|initial)\b")
 _SITES = {"liver": "liver|hepat", "lung": "lung|pulmon", "bone": "bon[ey]|osseous|skelet", "peritoneal": "periton"}
 _ONE_PART_SCANS = {"lung": r"chest|thora", "bone": r"bone scan", "peritoneal": r"laparoscop"}
 _BRAIN = words(r"brain|cerebral|cranial|\bCNS\b|\b(?:CT|MRI) (?:of the )?head|head (?:CT|MRI)")
@@ -64,6 +65,7 @@ _NOTHING = words(
 )
 _LOCAL_ALL_CLEAR = words(
     r"(?:arteries|vessels|SMA|margin|axilla|lungs?|CRM) (?:is |are )?(?:clear|normal)|normal axilla"
+    r"|negative (?:washings|cytology)"
 )
 _NOT_OF_TUMOUR = words(
     r"function|enzymes|tests|panel|sounds|auscult|exam|pain|tender|density|profile|megaly|health|cyst"
@@ -94,6 +96,9 @@ def with_metastases(record: Record, usual: str) -> Record:
         lambda _, found: _looked_for_spread(found),
     )
     record = substitute(record, _CLEAR_LIVER, "the liver contains multiple metastases")
+    record = substitute(
+        record, _EARLIER_SCAN, "repeat", lambda it, _: bool(re.search(r"multiple \w* ?metastases", it.text, re.I))
+    )
     repeats = {id(second) for first, second in pairwise(record) if first.text == second.text}
     return record.rewritten(lambda it: "" if id(it) in repeats and it.text.startswith("Multiple ") else it.text)
 
@@ -151,7 +156,7 @@ def _in_place_of_a_denial(found: re.Match[str], finding: str) -> str | None:
     if found["seen"]:
         return f"{finding} are seen"
     if found["without"]:
-        return f"with {finding}"
+        return f"{'showing' if re.search(r'(?i)(?:is|was) $', before) else 'with'} {finding}"
     if re.search(r"(?i)\bthere (?:is|was) $", before):
         return f"metastatic disease, with {finding}"
     return finding if found["bare"] or re.search(r"(?:^|[:,;-])\s*$", before) else f"showed {finding}"

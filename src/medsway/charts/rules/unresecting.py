@@ -33,10 +33,12 @@ _NODE_COUNT = words(
     rf"|\b{_NUMBER} (?:positive|negative|involved|benign) (?:\w+ ){{0,2}}{_NODE}"
 )
 _NO_NODE = words(r"\b(?:0|zero|none)\s?(?:/|of|out)|\b(?:negative|neg|benign|clear|free|uninvolved|no)\b")
+_SOME_NODE = words(rf"{_COUNT}|positive|involved|metasta")
 _FROM_THE_SPECIMEN = words(
     r"(?<!spiculated\s)(?<!irregular\s)\b(?:inked )?margins?\b(?: (?:\w+ ){1,3}(?:for|of"
     r"|by) (?:invasive )?\w*carcinoma(?: \([^()]*\))?)?"
-    r"|(?-i:\bR[01]\b|\bCRM\b)|\bink(?:ed)?\b|\bre-?excision|\b(?:completely|fully) (?:excised|resected|removed)"
+    r"|(?-i:\bR[01]\b|\bCRM\b)|\bink(?:ed)?\b|\bre-?excision|(?:\b(?:completely|fully) |(?<=,\s))(?:excised|resected"
+    r"|removed)"
     r"|\bexcision (?:is |was )?complete|\bextra-?(?:nodal|capsular) (?:extension|spread)|\btumou?r deposits?"
     r"|\b(?:closest|nearest)\b|\bmm clear(?:ance)?"
 )
@@ -44,7 +46,8 @@ _RECOVERY = words(
     r"\b(?:incisions?|wounds?|drains?|seroma|scars?|staples|chest tube|air leak|(?-i:POD) ?#?\d+|discharged|went home"
     r"|hospital stay|recover(?:ed|ing|y|s)|heal(?:ed|ing)|post-?surgical changes?|uneventful\w*|(?:no"
     r"|without) complications?"
-    r"|post-?op(?:erative)? (?:course|day|recovery|pain|changes?|ileus)|(?:weeks?|wks|days|well) post-?op\w*)\b"
+    r"|well post-?operatively|post-?op(?:erative)? (?:course|day|recovery|pain|changes?|ileus)|(?:weeks?|wks|days"
+    r"|well) post-?op\w*)\b"
 )
 _NOT_OF_THE_OPERATION = words(
     r"\b(?:counts?|alcohol\w*|stroke|pneumonia|COVID|fracture|child\w*|port|MRI|EUS|foot|leg|ulcer|biliary|ER|ED"
@@ -62,6 +65,12 @@ _AFTER_SURGERY = words(
     r"|surgeon|took out|frozen section|(?:macro|micro)-?metasta\w+|dissection|lymphadenectomy"
     r"|(?:tumou?r|cancer|mass|primary|lump|lobe|nodes?) (?:\w+ ){0,2}(?:removed|taken out)|removal of"
     r"|pathologic\w* stag\w+)\b"
+)
+_DONE_WITH_IT = words(
+    r"\bbiopsy\s*(?:,|\+|/|&|and|with|plus|w/)\s*(?:[\w-]+ ){0,4}\w*(?:ectomy|ostomy|plasty|repair|surgery)"
+)
+_IS_OLD = words(
+    r"\b(?:19|20)\d\d\b|\b(?:remote|benign|prior|previous|transurethral|skin|mole|polyp|lipoma|cyst|no|not)\b"
 )
 _RESECTED_CANCER = words(r"\b(?:(?:completely|fully|surgically|R0) )?resected(?= (?!(?:with|on|in|by|and|at|\d+)\b)\w)")
 _WAS_RESECTED = words(
@@ -106,10 +115,15 @@ class RemoveResection:
         record = substitute(record, words(r"\b(?:local )?recurren(?:ce|t disease|t) or (?=\w* ?metasta|distant)"), "")
         forbid(_CANNOT_UNDO, record, "This follows from the operation")
         record = substitute(record, _RESECTED_CANCER, "biopsy-proven")
+        record = substitute(
+            record, words(r"\b(?:resected|excised|removed) (?=(?:by|via) (?:\w+ ){1,3}biopsy)"), "diagnosed "
+        )
         record = substitute(record, _WAS_RESECTED, "biopsied")
         for pattern, new in _RESTAGED[:2]:
             record = substitute(record, pattern, new)
-        involved = any(not _NO_NODE.search(clause_of(found)) for _, found in everywhere(_NODE_COUNT, record))
+        counts = [clause_of(found) for _, found in everywhere(_NODE_COUNT, record)]
+        involved = any(_SOME_NODE.search(it) and not _NO_NODE.search(it) for it in counts)
+        involved = involved and not any(everywhere(re.compile(r"N0"), record))
         for pattern in (_FROM_THE_SPECIMEN, _NODE_COUNT, _RECOVERY):
             record = without_clauses(record, pattern, lambda _, found: _is_of_the_operation(found))
         for pattern, new in _RESTAGED[2:]:
@@ -131,6 +145,8 @@ class RemoveResection:
             forbid(pattern, after, why, _is_of_the_operation)
         forbid(_CANNOT_UNDO, after, why)
         forbid(_AFTER_SURGERY, after, why)
+        forbid(_DONE_WITH_IT, after, why)
+        forbid(words(r"\b(?:resection|excision)\b"), after, why, lambda found: not _IS_OLD.search(clause_of(found)))
         forbid(words(_COUNT), after, why, lambda it: bool(re.search(rf"(?i){_NODE}", it.string[: it.start()][-60:])))
         if any(re.search(r"(?i)operat|surgery|resection|op[\s_]note", name) for name in after.sections):
             raise IncoherentError("A section is named for the operation")
