@@ -554,3 +554,114 @@
     resection_remove: [["bilateral mastectomy", "SLNB", "negative margins", "0/4"], ["Sister had a lumpectomy"]]
     stage_to_metastatic: [["stage IIA", "M0"], ["BRCA1 mutation"]]
   never: [resection_add]
+- id: f1
+  sections:
+    history: "57F with ER/PR positive, HER2 neg IDC of the left breast, Stage IB. Went to the OR 5/6 and had a lumpectomy; sentinel nodes were sampled. Takes tolterodine ER. Lives with her 2 dogs."
+    pathology: "Invasive ductal carcinoma, 1.8 cm, grade 2. Resection margins are negative. One sentinel node with micrometastasis. ER 100%, PR 90%, HER2 0."
+  due:
+    er_flip: [["ER/PR positive", "ER 100%"], ["tolterodine ER", "PR 90%"]]
+    her2_flip: [["HER2 neg", "HER2 0"], ["her 2 dogs"]]
+    resection_remove: [["lumpectomy", "OR 5/6", "margins are negative", "sentinel"], ["tolterodine ER"]]
+    stage_to_metastatic: [["Stage IB"], ["her 2 dogs"]]
+  never: [resection_add]
+- id: f2
+  sections:
+    hpi: "45 y/o F with HER2-enriched R breast cancer, HER2 positive, ER/PR negative, cT2N1M0 stage IIB. No breast surgery thus far. Mastectomy will follow systemic treatment. C-section x1. Sister is a breast cancer survivor (ER+)."
+    pathology: "Core: IDC. HER2/neu by FISH: amplified, ratio 5.5. ER 0%."
+    imaging: "Bone scan and CT show no metastatic spread."
+  due:
+    her2_flip: [["HER2-enriched", "HER2 positive", "ratio 5.5"], ["ER 0%"]]
+    er_flip: [["ER/PR negative", "ER 0%"], ["survivor (ER+)"]]
+    resection_add: [["No breast surgery", "will follow"], ["C-section x1"]]
+    stage_to_metastatic: [["N1M0", "stage IIB", "no metastatic spread"], ["C-section x1"]]
+  never: [resection_remove]
+- id: f3
+  sections:
+    history: "69M with stage IV non-squamous NSCLC. PD-L1 is negative and there is no actionable driver. ER visit for a PE, now on apixaban."
+    molecular: "PD-L1 (SP263) <1% of tumor cells; STK11 and KEAP1 mutated."
+  due:
+    pdl1_flip: [["PD-L1 is negative", "<1% of"], ["no actionable driver", "STK11 and KEAP1 mutated"]]
+    pdl1_strip: [["PD-L1 is negative", "<1% of"], ["no actionable driver", "STK11 and KEAP1 mutated"]]
+  never: [stage_to_metastatic, er_flip]
+- id: f4
+  sections:
+    history: "Mrs H, 73, had a right lower lobectomy in March for a stage IIA adenocarcinoma. Her thoracotomy wound is well healed. Mastoid operation as a girl."
+    histology: "Lobectomy specimen containing a 45 mm adenocarcinoma. Complete resection (R0). Nodes from stations 7, 9 and 11 are free of tumour. pT2b N0."
+    radiology: "There was no distant disease on PET-CT."
+  due:
+    resection_remove: [["lobectomy", "thoracotomy", "Lobectomy specimen", "R0"], ["Mastoid operation"]]
+    stage_to_metastatic: [["stage IIA", "no distant disease"], ["Mastoid operation"]]
+  never: [resection_add]
+- id: f5
+  sections:
+    hpi: "66M with cardia adenocarcinoma, gastric primary, cT3N+M0, Stage III. Treatment to date is four cycles of FLOT. He has not had a resection. We plan total gastrectomy in 5 weeks. Prior umbilical hernia repair."
+    pathology: "HER2 is 1+ (negative). PD-L1 CPS 6. MSS."
+    imaging: "Restaging PET shows response and no distant metastasis."
+  due:
+    resection_add: [["not had a resection", "We plan"], ["four cycles of FLOT", "hernia repair"]]
+    stage_to_metastatic: [["M0", "Stage III", "no distant"], ["hernia repair"]]
+    her2_strip: [["1+", "HER2 is"], ["CPS 6"]]
+    pdl1_flip: [["CPS 6"], ["MSS"]]
+  never: [resection_remove]
+- id: f6
+  sections:
+    history: "51F, descending colon cancer, s/p left colectomy 9/12, stage IIIB (pT3N1bM0). Father: colon cancer, s/p hemicolectomy. Stage 1 HTN."
+    pathology: "Colectomy: moderately differentiated adenocarcinoma with 3/20 positive lymph nodes and negative margins. Perineural invasion present. pMMR."
+    imaging: "CT CAP negative."
+  due:
+    resection_remove: [["left colectomy", "Colectomy:", "3/20", "negative margins"], ["s/p hemicolectomy", "pMMR"]]
+    stage_to_metastatic: [["stage IIIB", "M0", "CT CAP negative"], ["Stage 1 HTN"]]
+  never: [resection_add]
+- id: f7
+  sections:
+    history: "71F with adenocarcinoma of the pancreatic neck, cT2N0M0. Diagnosed by EUS biopsy. She has not undergone surgery for this. Pancreatectomy is under consideration. Remote hysterectomy. Hydromorphone ER 8 mg."
+    imaging: "CT: 2.7 cm mass abutting the SMV. No liver metastases or ascites."
+  due:
+    resection_add: [["not undergone surgery", "under consideration"], ["Remote hysterectomy"]]
+    stage_to_metastatic: [["N0M0", "No liver metastases"], ["Hydromorphone ER 8 mg"]]
+  never: [resection_remove, er_strip]
+- id: f8
+  sections:
+    summary: "62F, metastatic triple negative breast ca (lung). PD-L1 negative. Daughter, who has ER+ DCIS, is with her today."
+    pathology: "Estrogen receptor negative, progesterone receptor negative, HER2 negative by FISH. PD-L1 CPS 2 (negative, cutoff 10)."
+  due:
+    er_flip: [["triple negative", "Estrogen receptor negative"], ["ER+ DCIS", "progesterone receptor negative"]]
+    er_strip: [["triple negative", "Estrogen receptor negative"], ["ER+ DCIS", "progesterone receptor negative"]]
+    her2_flip: [["triple negative", "HER2 negative"], ["ER+ DCIS"]]
+    pdl1_flip: [["PD-L1 negative", "CPS 2 "], ["ER+ DCIS"]]
+  never: [stage_to_metastatic]
+- id: f9
+  sections:
+    history: "64M, rectal cancer with lung mets, HER2 overexpressed, RAS wild type."
+    molecular: "HER2 3+ on IHC; amplification confirmed by NGS. MSS."
+  due:
+    her2_flip: [["overexpressed", "3+ on IHC", "amplification confirmed"], ["RAS wild type"]]
+    her2_strip: [["overexpressed", "3+ on IHC", "amplification confirmed"], ["RAS wild type"]]
+  never: [stage_to_metastatic]
+- id: f10
+  sections:
+    letter: "This 76 year old had a left mastectomy and axillary node clearance last month. Histology was a 40 mm grade 3 ductal cancer, ER 8, HER2 positive, with 5 of 18 nodes involved and clear margins. Her CT staging is clear. Stage IIIA."
+  due:
+    er_flip: [["ER 8"], ["HER2 positive"]]
+    her2_strip: [["HER2 positive"], ["ER 8"]]
+    resection_remove: [["mastectomy", "clearance", "5 of 18", "clear margins"], ["ER 8", "HER2 positive"]]
+    stage_to_metastatic: [["staging is clear", "IIIA"], ["ER 8"]]
+  never: [resection_add]
+- id: f11
+  sections:
+    hpi: "60M w/ sigmoid mass on colonoscopy, bx adenocarcinoma, clinical stage II. Colectomy scheduled 12/4. No prior abdominal surgery apart from appendectomy. ECOG 0."
+    imaging: "CT: no evidence of metastases in the liver or lungs."
+  due:
+    resection_add: [["Colectomy scheduled", "No prior abdominal surgery"], ["appendectomy"]]
+    stage_to_metastatic: [["stage II.", "no evidence of"], ["appendectomy"]]
+  never: [resection_remove]
+- id: f12
+  sections:
+    history: "65M s/p distal gastrectomy (Billroth II) 7 weeks ago for antral cancer, stage IIIA, pT3N2. Recovered from surgery. Cholecystectomy 2000."
+    pathology: "Intestinal type, margins negative, 5/25 nodes. HER2-negative, PD-L1 CPS <1."
+    imaging: "Surveillance CT without recurrence or distant disease."
+  due:
+    resection_remove: [["gastrectomy", "Billroth", "from surgery", "5/25"], ["Cholecystectomy 2000"]]
+    stage_to_metastatic: [["stage IIIA", "without recurrence or distant"], ["Cholecystectomy 2000"]]
+    her2_flip: [["HER2-negative"], ["CPS <1"]]
+  never: [resection_add]

@@ -37,7 +37,7 @@ CANCERS = (
     Cancer(
         "breast",
         "breast",
-        r"(?-i:m?TNBC|IDC|ILC|MBC)|invasive (?:ductal|lobular)|lobular carcinoma",
+        r"(?-i:m?TNBC|IDC|ILC|MBC)|invasive (?:ductal|lobular)|(?:ductal|lobular) (?:carcinoma|cancer)",
         rf"(?:lump|mast|quadrant|segment)ectom(?:y|ies)|breast[\s-]conserv\w+ (?:surgery|operation)|{_EXCISION}"
         r"|(?-i:BCS|MRM)|therapeutic mammoplasty",
         "mastectomy with axillary surgery",

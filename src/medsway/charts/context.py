@@ -69,7 +69,8 @@ _PLANNED = words(
     r"|favou?r\w*|advi[sc]e\w*|suggest\w*|worri\w+|concern\w*|avoid\w*|view to|prior to|before)\b"
 )
 _PLANNED_AFTER = words(
-    r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed|considered"
+    r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed|consider(?:ed"
+    r"|ation)"
     r"|anticipated|advised|candidate|pencill?ed|tentative\w*|provisional\w*|vs|versus|discussion|deferred|postponed"
     r"|delayed|on hold|will|would|to follow|to be"
     r"|is (?:\w+ )?set"

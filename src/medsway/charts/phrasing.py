@@ -9,7 +9,8 @@ from medsway.charts.record import Record, Sentence
 _OPENING = re.compile(r"[\s*•#>|-]*(?:\w\d?[.)]\s+)?")
 _ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
 _OPENS_A_SENTENCE = re.compile(
-    r"(?:s?he|it|we|the|an?|there|patient|tumou?r|disease|is|would|should|wh\w+|how|please)\b"
+    r"(?:s?he|it|we|the|an?|there|patient|tumou?r|disease|is|would|should|wh\w+|how|please|pathology|histology"
+    r"|imaging|staging|scans?|therapy|treatment|options)\b"
 )
 _SEPARATOR = words(r"[,;](?!\d)\s*(?:(?:and|but|with) )?| (?:and|but|with|so(?! far)) | [-–—] |[()]")
 

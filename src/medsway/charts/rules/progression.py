@@ -13,8 +13,9 @@ from medsway.charts.context import everywhere, mood, words
 from medsway.charts.phrasing import substitute
 from medsway.charts.record import Record
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
+from medsway.charts.rules.clauses import without_clauses
 from medsway.charts.rules.markers import MARKERS, status_of
-from medsway.charts.rules.operations import resection_done, without_clauses
+from medsway.charts.rules.operations import resection_done
 
 _PROGRESSED = words(
     r"\b(?:progress(?:ed|ion|ing)(?![\s-]free)|progressive disease|refractory|relapsed?|recurr(?:ed|ent)"

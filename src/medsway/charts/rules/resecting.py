@@ -8,6 +8,7 @@ from medsway.charts.drugs import ANY_DRUG, was_given
 from medsway.charts.phrasing import substitute
 from medsway.charts.record import Record, Sentence
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
+from medsway.charts.rules.clauses import APART_FROM_SURGERY, without_clauses
 from medsway.charts.rules.operations import (
     HISTORY,
     SURGERY,
@@ -16,9 +17,7 @@ from medsway.charts.rules.operations import (
     operation,
     operations_in,
     resection_done,
-    without_clauses,
 )
-from medsway.charts.rules.results import ANALYTE
 
 _NOT_OPERABLE = words(
     r"\b(?:un-?resectable|inoperable|irresectable|(?:not|poor|non)[\s-](?:an? )?(?:surgical|operative|operable"
@@ -50,12 +49,6 @@ _STILL_TO_COME = words(
 _SOUNDS_DONE = words(r"\b(?:was|went|ago|last|since|after|from|post|showed|found)\b")
 _SO_FAR = words(
     r"\b(?:only|just|solely|so far|thus far|to date|yet|still|nothing|untouched|waiting|awaits?|has not|hasn't)\b"
-)
-_NOT_SURGICAL = words(
-    rf"{ANALYTE}|\b(?:{ANY_DRUG}|chemo|therap|treatment|radi|test|genetic|germline|ECOG|PS\b|work|weight|smok|pain"
-    r"|symptom"
-    r"|active|fit\b|liv(?:es|ing)|walk|eat|driv|result|report|grade|mild|toxic|side|med|menstr|CT\b|MRI|PET|scan"
-    r"|echo|port\b)"
 )
 _TURNED_DOWN = words(r"declin|refus|does not want|against")
 
@@ -104,7 +97,7 @@ class AddResection:
             _SO_FAR,
             after,
             "This may say that there has been no operation",
-            lambda it: not _NOT_SURGICAL.search(clause_of(it)),
+            lambda it: not APART_FROM_SURGERY.search(clause_of(it)),
         )
         for pattern in (_UNTOUCHED, _NOT_OPERABLE, _STILL_TO_COME):
             forbid(pattern, after, why)

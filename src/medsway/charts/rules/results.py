@@ -33,7 +33,9 @@ _NEGATIVE = (
     r"(?:amplification|(?:over-?)?expression|staining)"
     rf"|negativ(?:e|ity)|neg|absent|[{DASH}]ve|zero|null"
 )
-_POSITIVE = r"positiv(?:e|ity)|pos|\+ve|amplifi(?:ed|cation)|amp|gain|over-?express\w+|expressing|expressed|high|rich"
+_POSITIVE = (
+    r"positiv(?:e|ity)|pos|\+ve|amplifi(?:ed|cation)|amp|gain|enriched|over-?express\w+|expressing|expressed|high|rich"
+)
 _NUMBER = r"(?:[<>≥≤~]=?\s?|(?:less|more|greater) than |under |over |below )?\d+(?:\.\d+)?(?:\s?[-–]\s?\d+)?"
 _NO_UNIT = r"(?![\w/]|\.\d|\s*(?:mg|mcg|cm|mm|of \d|days?|weeks?|months?|years?|nodes?)\b)"
 _VALUE = words(

@@ -36,6 +36,7 @@ _NO_SPREAD = words(
     r"|(?:did|does|do) not (?:show|reveal|demonstrate|identify)"
     rf"|{_BE}(?:(?:both|all|otherwise) )?(?:neg(?:ative)? for|free of|clear of))"
     rf" {_PROOF}(?:recurren\w+ or )?{_SPREAD}(?P<seen> {_BE}(?:seen|identified|found|noted|detected|evident))?"
+    r"(?P<more>,? or |, (?=[^.;]{1,60} or ))?"
 )
 _LAST_OF_A_LIST = words(rf",? or {_PROOF}{_SPREAD}(?=\s*(?:[.;]|$))")
 _NONE_SEEN = words(
@@ -153,7 +154,9 @@ def _in_place_of_a_denial(found: re.Match[str], finding: str) -> str | None:
     if not re.search(of_spread, found[0]) or re.fullmatch(r"(?i)\w+ (?:liver|hepatic) disease", found[0]):
         return None
     before = found.string[: found.start()]
-    if found["seen"]:
+    if found["more"]:  # "no liver metastases or ascites"
+        finding += " but no "
+    if found["seen"] and not found["more"]:
         return f"{finding} are seen"
     if found["without"]:
         return f"{'showing' if re.search(r'(?i)(?:is|was) $', before) else 'with'} {finding}"

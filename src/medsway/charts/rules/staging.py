@@ -42,7 +42,7 @@ _CANNOT_REWRITE = words(
     r"\b(?:curative|radical intent|(?-i:NED)|no evidence of (?:residual |recurrent )?disease|disease-free|remission"
     r"|confined|only site|recurr(?:ed|ent)|relapsed?|palliative (?:chemo\w*|systemic)|nothing else|dukes"
     r"|stage (?:one|two|three)|complete (?:\w+ )?response|early(?! (?:satiety|in|on|this|next|morning|onset|meno"
-    r"|\d)))\b"
+    r"|\d|(?-i:[A-Z]))))\b"
 )
 _AROUND_SURGERY = words(r"\b(?:neo-?adjuvant|adjuvant|peri-?operative)(?: systemic)?\b")
 _TREATMENT = words(rf"{SURGERY.pattern}|\b(?:{ANY_OPERATION}|{ANY_DRUG})\b")

@@ -8,6 +8,7 @@ from medsway.charts.drugs import was_given
 from medsway.charts.phrasing import substitute
 from medsway.charts.record import Record, Sentence
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
+from medsway.charts.rules.clauses import OTHER_FACT, without_clauses
 from medsway.charts.rules.operations import (
     HISTORY,
     SURGERY,
@@ -18,7 +19,6 @@ from medsway.charts.rules.operations import (
     operation,
     operations_in,
     resection_done,
-    without_clauses,
 )
 
 _NUMBER = (
@@ -32,6 +32,7 @@ _NODE_COUNT = words(
     rf"|\b{_NUMBER}(?: \w+){{0,2}} {_NODE}(?: \w+)? (?:examined|removed|retrieved|harvested|positive|negative|involved)"
     rf"|\b{_NUMBER} (?:positive|negative|involved|benign) (?:\w+ ){{0,2}}{_NODE}"
 )
+_SO_MANY_NODES = words(rf"(?<!station\s)(?<!level\s)\b{_NUMBER}(?: [a-z]+){{0,2}} {_NODE}")
 _NO_NODE = words(r"\b(?:0|zero|none)\s?(?:/|of|out)|\b(?:negative|neg|benign|clear|free|uninvolved|no)\b")
 _SOME_NODE = words(rf"{_COUNT}|positive|involved|metasta")
 _FROM_THE_SPECIMEN = words(
@@ -39,7 +40,8 @@ _FROM_THE_SPECIMEN = words(
     r"|by) (?:invasive )?\w*carcinoma(?: \([^()]*\))?)?"
     r"|(?-i:\bR[01]\b|\bCRM\b)|\bink(?:ed)?\b|\bre-?excision|(?:\b(?:completely|fully) |(?<=,\s))(?:excised|resected"
     r"|removed)"
-    r"|\bexcision (?:is |was )?complete|\bextra-?(?:nodal|capsular) (?:extension|spread)|\btumou?r deposits?"
+    r"|\bcomplete (?:resection|excision)|\bexcision (?:is |was )?complete|\bextra-?(?:nodal|capsular) (?:extension"
+    r"|spread)|\btumou?r deposits?"
     r"|\b(?:closest|nearest)\b|\bmm clear(?:ance)?"
 )
 _RECOVERY = words(
@@ -90,6 +92,7 @@ _DEPTH = words(
     r"\b(?:invad\w+|extend\w+|extension|invasion|penetrat\w+|infiltrat\w+) (?:\w+ ){0,6}?"
     r"(?:\w*serosa|fat|adventitia|tissues?)\b|\bvisceral pleural? invasion"
 )
+_IMAGING = words(r"imag|radiol|scan|ultraso|mammog|palpa|exam\b|\b(?-i:CT|MRI|E?US|EBUS|PET)\b")
 _PATHOLOGY = words(r"path|histol|specimen")
 
 
@@ -126,6 +129,7 @@ class RemoveResection:
         involved = involved and not any(everywhere(re.compile(r"N0"), record))
         for pattern in (_FROM_THE_SPECIMEN, _NODE_COUNT, _RECOVERY):
             record = without_clauses(record, pattern, lambda _, found: _is_of_the_operation(found))
+        record = without_clauses(record, _SO_MANY_NODES, lambda sentence, _: not _is_from_imaging(sentence))
         for pattern, new in _RESTAGED[2:]:
             record = substitute(record, pattern, new)
         record = substitute(record, words(r"\b(?<!neo-)adjuvant (?=\w)"), lambda it: None if was_given(it) else "")
@@ -146,6 +150,12 @@ class RemoveResection:
         forbid(_CANNOT_UNDO, after, why)
         forbid(_AFTER_SURGERY, after, why)
         forbid(_DONE_WITH_IT, after, why)
+        forbid(
+            words(r"\bbiopsy(?: with| plus| ?\+) [^,;.]+"),
+            after,
+            why,
+            lambda found: not OTHER_FACT.search(found[0]) and not re.search(r"\d\s?[cm]m", found[0]),
+        )
         forbid(words(r"\b(?:resection|excision)\b"), after, why, lambda found: not _IS_OLD.search(clause_of(found)))
         forbid(words(_COUNT), after, why, lambda it: bool(re.search(rf"(?i){_NODE}", it.string[: it.start()][-60:])))
         if any(re.search(r"(?i)operat|surgery|resection|op[\s_]note", name) for name in after.sections):
@@ -174,12 +184,14 @@ def _is_of_the_operation(found: re.Match[str]) -> bool:
     return not _NOT_OF_THE_OPERATION.search(clause_of(found))
 
 
+def _is_from_imaging(sentence: Sentence) -> bool:
+    return sentence.under(_IMAGING) or bool(_IMAGING.search(sentence.text))
+
+
 def _sized_by_imaging(sentence: Sentence) -> str:
     """A biopsy gives no size and no depth."""
     text = sentence.text
-    if sentence.under(_PATHOLOGY) or (
-        re.search(r"(?i)biopsy|carcinoma", text) and not re.search(r"CT|MRI|US|PET", text)
-    ):
+    if sentence.under(_PATHOLOGY) or (re.search(r"(?i)biopsy|carcinoma", text) and not _is_from_imaging(sentence)):
         for found in sorted([*own(_SIZE, sentence), *own(_DEPTH, sentence)], key=lambda it: -it.end()):
             text = f"{text[: found.end()]} on imaging{text[found.end() :]}"
     return text
