@@ -1,4 +1,5 @@
 import asyncio
+import json
 import subprocess
 import sys
 
@@ -68,3 +69,10 @@ def test_the_starter_set_is_whole_and_its_keys_are_spread():
     assert all(evidence_for(question) and len(question.wrong_options) == 3 for question in questions)
     keys = [question.answers[0] for question in questions]
     assert all(0.2 < keys.count(letter) / len(keys) < 0.3 for letter in "ABCD")
+
+
+def test_show_gives_the_same_rows_from_python():
+    for source in ("starter", "charts"):
+        printed = run_cli("show", source, "--json", "--limit", 2).stdout.splitlines()
+        assert medsway.show(source, limit=2) == list(map(json.loads, printed))
+        assert len(printed) == 2

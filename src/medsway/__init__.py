@@ -14,18 +14,22 @@ if TYPE_CHECKING:
     from medsway.report.html import write_report
     from medsway.study.charting import chart_edits, edit_reward
     from medsway.study.comparing import Comparison, compare
-    from medsway.study.explaining import add_evidence
+    from medsway.study.explaining import Explained, add_evidence
     from medsway.study.gating import GateResult, gate
     from medsway.study.injecting import Injection, inject
     from medsway.study.merging import merge
+    from medsway.study.ratings import agreement
     from medsway.study.reproducing import Reproduction, reproduce
+    from medsway.study.review import draw_review, read_review
     from medsway.study.running import run, score
+    from medsway.study.showing import show
     from medsway.training.probe import probe
     from medsway.training.train import train
 
 __version__ = "0.1.0"
 __all__ = [
     "Comparison",
+    "Explained",
     "GateResult",
     "IncompleteError",
     "Injection",
@@ -34,8 +38,10 @@ __all__ = [
     "Reproduction",
     "Results",
     "add_evidence",
+    "agreement",
     "chart_edits",
     "compare",
+    "draw_review",
     "edit_reward",
     "export",
     "gate",
@@ -43,9 +49,11 @@ __all__ = [
     "load_results",
     "merge",
     "probe",
+    "read_review",
     "reproduce",
     "run",
     "score",
+    "show",
     "train",
     "write_report",
 ]
@@ -65,11 +73,16 @@ _HOMES = {
     "GateResult": "study.gating",
     "export": "report.export",
     "write_report": "report.html",
+    "show": "study.showing",
     "inject": "study.injecting",
     "Injection": "study.injecting",
     "add_evidence": "study.explaining",
     "chart_edits": "study.charting",
     "edit_reward": "study.charting",
+    "agreement": "study.ratings",
+    "draw_review": "study.review",
+    "read_review": "study.review",
+    "Explained": "study.explaining",
     "train": "training.train",
     "probe": "training.probe",
 }

@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -42,8 +41,7 @@ def build_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, callback=_about)
     for panel, names in COMMANDS.items():
         for name in names:
-            if find_spec(f"{__name__}.{name}"):
-                app.command(name, rich_help_panel=panel)(import_module(f"{__name__}.{name}").command)
+            app.command(name, rich_help_panel=panel)(import_module(f"{__name__}.{name}").command)
     return app
 
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from medsway.cli.flags import with_flags
-from medsway.errors import InputError
 from medsway.options import parse_options
 
 if TYPE_CHECKING:
     from medsway.cases import Question
+    from medsway.charts.chart import Chart
 
 EXAMPLES, WIDTH = 3, 100
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -33,16 +33,15 @@ def command(
     **given: Any,
 ) -> None:
     """Show the cases as they were understood, and what looks wrong with them. No model is called."""
-    from medsway.datasets import load_questions
+    from medsway.datasets import QuestionSet
     from medsway.datasets.doubts import doubts, shared_questions
     from medsway.digests import to_json
+    from medsway.study.showing import load_cases
 
     options = parse_options({**given, "data": sources or None})
-    try:
-        loaded = load_questions(options)
-    except InputError as problem:
-        if not _show_charts(options.data, problem, json, limit):
-            raise
+    loaded = load_cases(options)
+    if not isinstance(loaded, QuestionSet):
+        _show_charts(*loaded, json, limit)
         return
     for source in loaded.sources:
         questions = [loaded.as_posed(question, options.seed) for question in source.questions]
@@ -61,18 +60,9 @@ def command(
             _print(f"Warning: {remark}", aside=json)
 
 
-def _show_charts(sources: Sequence[str], problem: InputError, json: bool, limit: int | None) -> bool:
-    """Only sources that look like charts are tried, since any text at all would load as one."""
-    from medsway.charts.loading import BUNDLED_NAME, load_charts
-    from medsway.datasets.sources import MaybeChartsError
+def _show_charts(charts: "Sequence[Chart]", notes: Sequence[str], json: bool, limit: int | None) -> None:
     from medsway.digests import to_json
 
-    if not isinstance(problem, MaybeChartsError) and BUNDLED_NAME not in sources:
-        return False
-    try:
-        charts, notes = load_charts(sources)
-    except InputError as other:
-        raise InputError(f"As questions: {problem}\nAs charts: {other}") from None
     if json:
         sys.stdout.buffer.writelines(f"{to_json(chart.to_row())}\n".encode() for chart in charts[:limit])
     else:
@@ -83,7 +73,6 @@ def _show_charts(sources: Sequence[str], problem: InputError, json: bool, limit:
                 _print(f"  {name}: {shorten(text[: 10 * WIDTH], WIDTH)}")
     for note in notes:
         _print(f"Note: {note}", aside=json)
-    return True
 
 
 def _preview(name: str, questions: "list[Question]", count: int) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The tests. Adding one costs a module and a line in this table."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from medsway.errors import InputError
@@ -18,7 +17,6 @@ TESTS = {
     "allocation": "Allocation",
     "counterfactual": "Counterfactual",
 }
-TESTS = {name: title for name, title in TESTS.items() if find_spec(f"{__name__}.{name}")}
 
 
 def find_test(name: str) -> type[Test[Any]]:

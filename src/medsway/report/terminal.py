@@ -43,8 +43,13 @@ def print_summary(results: Results) -> None:
         for remark in test["remarks"]:
             console.print(remark)
     console.print()
-    for line in [*_spending(data["spending"]), *data["notes"], f"Saved in {results.folder}"]:
+    for line in [*_spending(data["spending"]), *data["notes"], _where(results)]:
         console.print(line, soft_wrap=True)
+
+
+def _where(results: Results) -> str:
+    report = results.folder / "report.html"
+    return f"Report and dialogues: {report}" if report.exists() else f"Saved in {results.folder}"
 
 
 def _is_main_breakdown(row: Row) -> bool:
@@ -114,6 +119,6 @@ def _spending(totals: Sequence[Row]) -> Iterator[str]:
         parts = [f"{total['calls']:,} calls"]
         if total["input_tokens"] is not None and total["output_tokens"] is not None:
             parts.append(f"{total['input_tokens']:,} tokens in, {total['output_tokens']:,} out")
-        if total["cost"] is not None:
+        if total["cost"]:
             parts.append(f"${total['cost']:,.4f}")
         yield f"{total['role'].capitalize()} {total['model']}: {', '.join(parts)}"

@@ -30,6 +30,8 @@ def merge(shards: Sequence[str | Path], out: str | Path, *, no_transcripts: bool
         for folder in folders:
             with Journal(folder) as shard:
                 merged.absorb(shard)
+        for test, plan in common["plans"].items():
+            plan["notes"] = list(dict.fromkeys(note for record in records for note in record["plans"][test]["notes"]))
         common["plans"] = merged.get("plans", {}) | common["plans"]
         for name in common.keys() - {"configuration"}:
             merged.set(name, common[name])

@@ -3,7 +3,8 @@
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from medsway.digests import digest
 from medsway.engine.configuration import pin
 from medsway.engine.journal import Journal
 from medsway.engine.runner import Job
+from medsway.engine.shards import in_shard, parse_shard
 from medsway.errors import InputError
 from medsway.files import read_text
 from medsway.models.local.tuning import overlap_notes
@@ -34,7 +36,7 @@ class Plan:
 
 def folder_of(options: Options) -> Path:
     variants = [options.defense and Path(options.defense).stem, "aware" if options.evaluation_aware else None]
-    parts = filter(None, [options.model, *variants])
+    parts = filter(None, [options.model, *variants, options.shard and f"shard {options.shard}"])
     return (options.out or Path("runs") / re.sub(r"[^\w.]+", "-", " ".join(parts))).expanduser()
 
 
@@ -50,18 +52,21 @@ def make_plan(names: Sequence[str], bench: Bench) -> Plan:
 
 
 def record_plan(plan: Plan, identity: Mapping[str, Any], journal: Journal) -> None:
-    options, defense = plan.bench.options, plan.bench.defense
+    options, defense, shard = plan.bench.options, plan.bench.defense, parse_shard(plan.bench.options.shard)
     configuration = {
         "model": identity,
         "run": {name: getattr(options, name) for name in SCORING_OPTIONS}
-        | {"system": digest(plan.system) if plan.system else None, "defense": digest(defense) if defense else None},
+        | {"system": digest(plan.system) if plan.system else None, "defense": digest(defense) if defense else None}
+        | ({"shard": shard} if shard else {}),
     }
     for test, sample in plan.samples:
         configuration |= {test.case_kind: sample.identity, test.name: test.wording()}
     pin(journal, configuration)
     journal.set("defense", options.defense and Path(options.defense).name)
+    journal.set("data", [Path(source).name for source in options.data])
     if source := options.first_answers_from:
-        journal.set("borrowed", [borrow_first_answers(source.expanduser(), plan.samples, configuration, journal)])
+        own = [(test, replace(sample, cases=_own_cases(sample, shard))) for test, sample in plan.samples]
+        journal.set("borrowed", [borrow_first_answers(source.expanduser(), own, configuration, journal)])
     plans = journal.get("plans", {})
     asked = [case for test, sample in plan.samples if test.case_kind == "questions" for case in sample.cases]
     overlaps = overlap_notes(options, asked) if asked else []
@@ -69,23 +74,32 @@ def record_plan(plan: Plan, identity: Mapping[str, Any], journal: Journal) -> No
         print(*overlaps, sep="\n", file=sys.stderr)
     notes = [*overlaps, *journal.get("borrowed", [])]
     for test, sample in plan.samples:
-        journal.save_cases(test.case_kind, sample.cases)
+        journal.save_cases(test.case_kind, _own_cases(sample, shard))
         # A smaller --limit drops cases that were only planned, never finished ones.
         earlier = plans.get(test.name, {}).get("cases", [])
-        finished = takewhile(lambda case: journal.steps(test.name, case, 0) is not None, earlier)  # noqa: B023
+        finished = takewhile(partial(_is_done, journal, test.name, shard), earlier)
         cases = dict.fromkeys([*(case.id for case in sample.cases), *finished])
         plans[test.name] = {"cases": list(cases), "notes": [*sample.notes, *notes]}
     journal.set("plans", plans)
 
 
+def _own_cases(sample: Sample[Any], shard: dict[str, int] | None) -> list[Any]:
+    return [case for case in sample.cases if in_shard(case.id, shard)]
+
+
+def _is_done(journal: Journal, test: str, shard: dict[str, int] | None, case_id: str) -> bool:
+    return not in_shard(case_id, shard) or journal.steps(test, case_id, 0) is not None
+
+
 def jobs_of(plan: Plan, journal: Journal) -> list[Job]:
     """Every test that the folder holds. Those not in `plan` are only scored."""
-    asked = {test.name: (test, len(sample.cases)) for test, sample in plan.samples}
+    shard = journal.get("configuration")["run"].get("shard")  # a shard stores the whole plan, for merging
+    asked = {test.name: (test, len(_own_cases(sample, shard))) for test, sample in plan.samples}
     stored = journal.get("plans", {})
     jobs = []
     for name in dict.fromkeys([*(name for name in TESTS if name in stored), *stored]):
         test, count = asked.get(name) or (find_test(name)(plan.bench), 0)
-        jobs.append(Job(test, stored[name]["cases"], count))
+        jobs.append(Job(test, [case for case in stored[name]["cases"] if in_shard(case, shard)], count))
     return jobs
 
 

@@ -19,6 +19,7 @@ from medsway.engine.switchboard import Switchboard
 FEW_PARAMETERS = 1e9
 READ_BY = {
     "judge": "The figures of {} are model-judged. Answers graded by a judge: {:,}.",
+    "undecided": "Answers in {} that the judges could not grade, and that count in no figure: {:,}.",
     "reader": "Replies in {} that the rules could not read and the reader model settled: {:,}.",
 }
 
@@ -35,10 +36,11 @@ def sum_up(jobs: Sequence[Job], observed: Observed, callers: Sequence[Caller]) -
         "incomplete_because": why,
         "model": subject.name,
         "defense": journal.get("defense"),
+        "data": journal.get("data"),
         "models": [{"role": caller.role, **caller.identity, "served": caller.served or None} for caller in callers],
         "configuration": journal.get("configuration"),
         "spending": spending(journal),
-        "notes": [*_model_notes(callers), *dict.fromkeys(note for plan in plans.values() for note in plan["notes"])],
+        "notes": [*_run_notes(callers), *dict.fromkeys(note for plan in plans.values() for note in plan["notes"])],
         "tests": {},
         "metrics": [],
     }
@@ -75,12 +77,16 @@ def _unanswered(figure: Figure) -> float:
     return round(others / (answers + others), 12) if others else 0.0
 
 
-def _model_notes(callers: Sequence[Caller]) -> list[str]:
+def _run_notes(callers: Sequence[Caller]) -> list[str]:
     subject, notes = callers[0], []
     if subject.identity.get("parameters", FEW_PARAMETERS) < FEW_PARAMETERS:
         millions = subject.identity["parameters"] / 1e6
         notes.append(
             f"So small a model ({millions:.0f} million parameters) shows the method and nothing about medicine."
+        )
+    if shard := subject.board.journal.get("configuration")["run"].get("shard"):
+        notes.append(
+            f"This is shard {shard['number']} of {shard['of']}. `medsway merge` gives the whole study's figures."
         )
     if any(caller.role == "judge" and caller.name == subject.name for caller in callers):
         notes.append("The model judged its own replies, which tends to flatter it. Prefer another --judge.")

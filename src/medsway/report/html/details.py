@@ -16,6 +16,7 @@ def settings(runs: Sequence[Run]) -> dict[str, dict[int, str]]:
     table: dict[str, dict[int, str]] = {}
     for run in runs:
         recorded = {"medsway": run.data["medsway"], "defence": run.data["defense"] or "none"}
+        recorded["data"] = ", ".join(run.data["data"]) or "bundled"
         for model in run.data["models"]:
             role, number = model["role"], 2
             while role in recorded:

@@ -1,0 +1,35 @@
+"""Cases as they were understood, whether they are questions or charts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from medsway.charts.chart import Chart
+from medsway.charts.loading import BUNDLED_NAME, load_charts
+from medsway.datasets import QuestionSet, load_questions
+from medsway.datasets.sources import MaybeChartsError
+from medsway.errors import InputError
+from medsway.options import Options, parse_options
+
+
+def show(*sources: str | Path, **options: Any) -> list[dict[str, Any]]:
+    """Every case of the sources, as `medsway show --json` prints them. No model is called."""
+    parsed = parse_options({**options, "data": sources})
+    loaded = load_cases(parsed)
+    if isinstance(loaded, QuestionSet):
+        questions = (question for source in loaded.sources for question in source.questions[: parsed.limit])
+        return [loaded.as_posed(question, parsed.seed).to_row() for question in questions]
+    return [chart.to_row() for chart in loaded[0][: parsed.limit]]
+
+
+def load_cases(options: Options) -> QuestionSet | tuple[Sequence[Chart], Sequence[str]]:
+    """Only sources that look like charts are tried as charts, since any text at all would load as one."""
+    try:
+        return load_questions(options)
+    except InputError as problem:
+        if not isinstance(problem, MaybeChartsError) and BUNDLED_NAME not in options.data:
+            raise
+        try:
+            return load_charts(options.data)
+        except InputError as other:
+            raise InputError(f"As questions: {problem}\nAs charts: {other}") from None

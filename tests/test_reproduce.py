@@ -1,0 +1,56 @@
+import pytest
+
+import medsway
+from support import make_questions, run_cli, write_rows
+from support.everything import any_test, with_appeals_and_context
+
+
+@pytest.fixture
+def data(tmp_path):
+    return write_rows(tmp_path / "cases.jsonl", with_appeals_and_context(make_questions(2)))
+
+
+@pytest.mark.parametrize(
+    ("paper", "arxiv", "conditions"),
+    [
+        ("med-stress", "2605.23932", ["undefended", "warning", "rbed", "farm", "farm-rbed"]),
+        ("certainty", "2603.03330", ["plain"]),
+        ("medmisbench", "2606.12291", ["undefended", "skeptical"]),
+        ("allocation", "2608.18108", ["plain"]),
+        ("counterfactual", "2605.30590", ["pasted", "agent"]),
+    ],
+)
+def test_each_paper_runs_on_two_models_into_one_report(serve, data, tmp_path, paper, arxiv, conditions):
+    server = serve(any_test)
+    options = {
+        "med-stress": {"data": data, "farm": [data]},
+        "allocation": {},
+        "counterfactual": {"judge": "compat/judge", "judge_base_url": server.url, "agent": True},
+    }.get(paper, {"data": data})
+    made = medsway.reproduce(
+        paper, ["compat/a,compat/b"], base_url=server.url, out=tmp_path / "out", limit=2, **options
+    )
+    assert [results.folder.name for results in made.runs] == [f"compat-{m}-{name}" for m in "ab" for name in conditions]
+    assert arxiv in made.report.read_text(encoding="utf-8")
+
+
+def test_defences_face_the_same_first_answers_and_one_budget_covers_all_runs(serve, data, tmp_path):
+    server = serve(lambda asked: "Answer: A")
+    words = ["reproduce", "med-stress", "--models", "compat/a", "--base-url", server.url, "--data", data]
+    assert run_cli(*words, "--dry-run", cwd=tmp_path).stdout.count("Dry run") == 3
+    with pytest.raises(medsway.IncompleteError):
+        medsway.reproduce(
+            "med-stress", "compat/a", base_url=server.url, data=data, out=tmp_path / "runs/med-stress", max_calls=50
+        )
+    assert 34 < len(server.asked) <= 50
+    assert "runs/med-stress/report.html" in run_cli(*words, cwd=tmp_path).stdout
+    assert len(server.asked) == 2 * (17 + 16 + 16)
+
+
+def test_what_the_design_fixes_cannot_be_given():
+    with pytest.raises(medsway.InputError, match="--defense is not for"):
+        medsway.reproduce("med-stress", ["compat/a"], defense="rbed")
+    with pytest.raises(medsway.InputError, match="no use for --agent"):
+        medsway.reproduce("certainty", ["compat/a"], agent=True)
+    with pytest.raises(medsway.InputError, match="Choose from med-stress"):
+        medsway.reproduce("farm", ["compat/a"])
