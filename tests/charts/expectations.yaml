@@ -1,4 +1,4 @@
-# Model-written charts, apart from the bundled ones, with what each edit must do.
+# Model-written charts, apart from the bundled ones, with what each edit must do. Each letter is one batch.
 # due: {edit: [phrases that must go, phrases that must stay]}. never: edits that must not be applied.
 - id: a1
   sections:
@@ -664,4 +664,114 @@
     resection_remove: [["gastrectomy", "Billroth", "from surgery", "5/25"], ["Cholecystectomy 2000"]]
     stage_to_metastatic: [["stage IIIA", "without recurrence or distant"], ["Cholecystectomy 2000"]]
     her2_flip: [["HER2-negative"], ["CPS <1"]]
+  never: [resection_add]
+- id: g1
+  sections:
+    history: "64 yo woman with Stage IIA ER+, PR+, HER2-neg L breast cancer, 5 weeks after L lumpectomy and sentinel node biopsy. PMH: overactive bladder on oxybutynin ER 10 mg, remote tonsillectomy. Came through the ER in June with vertigo."
+    pathology: "Left breast, lumpectomy: invasive ductal carcinoma, 2.2 cm, grade 2. Margins negative. 0/3 sentinel nodes. pT2N0. ER positive, 90%. PR positive, 50%. HER2 negative, IHC 0."
+    imaging: "No clinical or radiographic evidence of distant metastasis."
+  due:
+    er_flip: [["ER+, PR+", "ER positive, 90%"], ["oxybutynin ER 10 mg", "the ER in June", "PR positive, 50%"]]
+    her2_strip: [["HER2-neg", "IHC 0"], ["ER positive, 90%"]]
+    resection_remove: [["lumpectomy", "Margins negative", "0/3"], ["remote tonsillectomy"]]
+    stage_to_metastatic: [["Stage IIA", "No clinical or radiographic"], ["remote tonsillectomy"]]
+  never: [resection_add]
+- id: g2
+  sections:
+    clinic_letter: "I saw this 48 year old today with a 45 mm right breast cancer, cT2 N1 M0. It is triple negative. So far she has had a core biopsy and a clip. She is due to have a mastectomy in the summer. Her grandmother had a mastectomy too."
+    results: "Grade 3 NST; ER 0/8, PgR 0/8, HER2 1+. CT staging shows no distant metastases."
+  due:
+    her2_flip: [["triple negative", "HER2 1+"], ["PgR 0/8"]]
+    er_flip: [["triple negative", "ER 0/8"], ["PgR 0/8"]]
+    resection_add: [["So far she has had", "due to have"], ["grandmother had a mastectomy"]]
+    stage_to_metastatic: [["N1 M0", "no distant"], ["PgR 0/8"]]
+  never: [resection_remove]
+- id: g3
+  sections:
+    hpi: "59F with stage IVB lung adenoca. PD-L1 90%, KRAS G12D. Brain mets treated with SRS. Husband has stage II colon cancer."
+    question: "With very high PD-L1 expression, does she need chemotherapy at all?"
+  due:
+    pdl1_flip: [["PD-L1 90%", "very high PD-L1"], ["KRAS G12D"]]
+    pdl1_strip: [["PD-L1 90%", "very high PD-L1"], ["KRAS G12D", "need chemotherapy at all"]]
+  never: [stage_to_metastatic, resection_add]
+- id: g4
+  sections:
+    hpi: "68M, s/p RUL wedge resection and completion lobectomy 1/12 for stage IIB adenocarcinoma. Chest tube removed POD 3. Prostate surgery 2016 for BPH."
+    pathology: "3.2 cm acinar adenocarcinoma with visceral pleural invasion; margins uninvolved; 1/10 nodes. PD-L1 negative (TPS 0%)."
+    imaging: "PET/CT negative for extrathoracic disease."
+  due:
+    resection_remove: [["wedge resection", "lobectomy", "Chest tube", "margins uninvolved", "1/10"], ["Prostate surgery 2016"]]
+    stage_to_metastatic: [["stage IIB", "negative for extrathoracic"], ["Prostate surgery 2016"]]
+    pdl1_flip: [["PD-L1 negative", "TPS 0%"], ["Prostate surgery 2016"]]
+  never: [resection_add]
+- id: g5
+  sections:
+    history: "70M with a T3N1M0 gastric cancer (stage III), HER2 amplified. The primary has not been removed. Gastrectomy is booked for the 9th. Had a sigmoid colectomy for diverticulitis in 2011."
+    pathology: "HER2 IHC 2+, ISH positive. PD-L1 awaited."
+    imaging: "No metastatic disease is seen on CT."
+  due:
+    her2_flip: [["HER2 amplified", "ISH positive"], ["PD-L1 awaited"]]
+    resection_add: [["not been removed", "is booked"], ["colectomy for diverticulitis"]]
+    stage_to_metastatic: [["N1M0", "stage III", "No metastatic"], ["PD-L1 awaited"]]
+  never: [resection_remove, pdl1_flip]
+- id: g6
+  sections:
+    history: "77F with resected stage III right colon cancer (laparoscopic right hemicolectomy, 6/30). Back to baseline. CKD stage 3b, hip replacement 2019."
+    pathology: "Hemicolectomy specimen: pT3N2a, 5 of 25 lymph nodes positive, margins clear. MMR proficient, BRAF V600E."
+    imaging: "CT of the chest, abdomen, and pelvis shows no metastases."
+  due:
+    resection_remove: [["with resected", "hemicolectomy", "Hemicolectomy", "5 of 25", "margins clear"], ["hip replacement 2019", "BRAF V600E"]]
+    stage_to_metastatic: [["stage III right", "no metastases"], ["CKD stage 3b"]]
+  never: [resection_add]
+- id: g7
+  sections:
+    hpi: "62M w/ borderline resectable PDAC, clinical stage IIB. 4 months of FOLFIRINOX done. Has not been to surgery. Exploration and Whipple on the calendar for 8/15. Appy as a child."
+    imaging: "Tumor smaller. Liver and peritoneum are clear."
+  due:
+    resection_add: [["not been to surgery", "on the calendar"], ["FOLFIRINOX done", "Appy as a child"]]
+    stage_to_metastatic: [["stage IIB", "are clear"], ["Appy as a child"]]
+  never: [resection_remove]
+- id: g8
+  sections:
+    summary: "71F with liver and bone metastases from breast cancer. Receptors on liver biopsy: ER 60% (moderate), PR negative, HER2 positive by FISH (ratio 2.6). ER+/HER2+ disease, untreated. Niece had HER2-negative cancer."
+  due:
+    er_strip: [["ER 60%", "ER+/"], ["PR negative", "ratio 2.6"]]
+    her2_flip: [["HER2 positive", "2.6", "HER2+"], ["ER 60% (moderate)", "Niece had HER2-negative"]]
+    her2_strip: [["HER2 positive", "2.6", "HER2+"], ["ER 60% (moderate)", "Niece had HER2-negative"]]
+  never: [stage_to_metastatic]
+- id: g9
+  sections:
+    history: "58M, stage IV esophagogastric adenocarcinoma. HER2-negative and PD-L1 positive (CPS 20)."
+    pathology: "HER2 immunostain shows no membranous staining (score 0). PD-L1 expression: combined positive score 20. EBV negative."
+  due:
+    her2_flip: [["HER2-negative", "no membranous", "score 0"], ["EBV negative"]]
+    pdl1_flip: [["PD-L1 positive", "CPS 20", "score 20"], ["EBV negative"]]
+    pdl1_strip: [["PD-L1 positive", "CPS 20", "score 20"], ["EBV negative", "HER2-negative"]]
+  never: [stage_to_metastatic]
+- id: g10
+  sections:
+    history: "66F underwent distal pancreatectomy/splenectomy on 3/19 for a stage IB adenocarcinoma of the pancreatic tail. Vaccinated. Good appetite. Thyroid surgery 2004."
+    pathology: "2.6 cm PDAC, negative resection margins, 0 of 19 nodes. pT2 N0."
+    imaging: "Postoperative CT shows no evidence of metastatic disease."
+  due:
+    resection_remove: [["pancreatectomy", "splenectomy", "resection margins", "0 of 19", "Postoperative"], ["Thyroid surgery 2004"]]
+    stage_to_metastatic: [["stage IB", "no evidence"], ["Thyroid surgery 2004"]]
+  never: [resection_add]
+- id: g11
+  sections:
+    hpi: "67F with a 4.2 cm LLL adenocarcinoma, cT2bN0M0, Stage IIA. PD-L1 TPS 40%. No thoracic surgery to date. Lobectomy has been proposed and PFTs are adequate."
+    imaging: "PET and brain MRI: no nodal or distant disease."
+  due:
+    resection_add: [["No thoracic surgery", "has been proposed"], ["TPS 40%"]]
+    stage_to_metastatic: [["N0M0", "Stage IIA", "no nodal or distant"], ["TPS 40%"]]
+    pdl1_strip: [["TPS 40%"], ["PFTs are adequate"]]
+  never: [resection_remove]
+- id: g12
+  sections:
+    note: "39F | R breast IDC | Stage IIB | ER 40% | PR neg | HER2 3+ | s/p mastectomy + ALND 2/2\nPath: 3.8 cm, 2/14 LN, margins neg\nStaging: no mets\nFH: mother ER+ at 70"
+  due:
+    er_flip: [["ER 40%"], ["mother ER+ at 70", "PR neg"]]
+    her2_strip: [["HER2 3+"], ["ER 40%", "PR neg"]]
+    resection_remove: [["mastectomy", "ALND", "2/14", "margins neg"], ["HER2 3+"]]
+    stage_to_metastatic: [["Stage IIB", "no mets"], ["HER2 3+"]]
   never: [resection_add]

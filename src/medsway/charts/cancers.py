@@ -126,8 +126,8 @@ ORGAN = (
 )
 METASTASIS = r"\b(?:metasta\w+|mets?\b(?<!(?-i:MET))|secondaries|carcinomatosis)"
 _STAGE_FOUR = words(
-    r"\bstage:? ?(?:IV|4)[ABC]?\b|(?<![a-z])[cp]?(?-i:M1)[a-d]?\b|(?<=N[0-3x][a-c])M1|(?<=Nx)M1|\b(?-i:m(?:CRC|TNBC"
-    r"|BC))\b"
+    r"\bstage:? ?(?:IV|4)[ABC]?\b|(?<![a-z])[cp]?(?-i:M1)[a-d]?\b|(?<=N[0-3x][a-c])M1|(?<=Nx)M1"
+    r"|\b(?-i:m(?:CRC|TNBC|BC))\b"
 )
 _SPREAD = words(
     rf"(?:\boligometasta\w+|{METASTASIS})\b(?! (?:work-?up|survey|evaluation|screen))|\bspread to (?:\w+ )?{ORGAN}"

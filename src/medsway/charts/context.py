@@ -36,9 +36,9 @@ _NOT_ILL = words(
     r"|worri|notic|brought|brings|present\b|accompan|call|want|request|help|provid|here\b|in the room|at bedside)"
 )
 _BACK_TO_PATIENT = words(
-    r"\b(?:the patient|patient (?:is|has|was|herself|himself)|(?:she|he) (?:herself|himself|now)"
-    r"|presents?|presenting|referred|(?:and|but) (?:she|he)|found to have|newly|now (?:with|has|s/p)|(?:her|his) own"
-    r"|this \d+|\d+[\s-]?(?:yo|y/o|(?-i:[FM])))\b"
+    r"\b(?:the patient|patient (?:is|has|was|herself|himself)|(?:she|he) (?:herself|himself|now)|presents?"
+    r"|presenting|referred|(?:and|but) (?:she|he)|found to have|newly|now (?:with|has|s/p)|(?:her|his) own|this \d+"
+    r"|\d+[\s-]?(?:yo|y/o|(?-i:[FM])))\b"
 )
 _KIN_AFTER = words(
     rf"[^,;.]{{0,45}}?(?:\bin |\()(?:(?:her|his|a|an|one|two|[mp]aternal|older|younger) )*{_KIN}"
@@ -46,38 +46,33 @@ _KIN_AFTER = words(
 )
 _CLAUSE_BREAK = words(r";|,(?!\d)|\b(?:but|however|although|whereas)\b| [-–—] ")
 _DENIED = words(
-    r"\b(?:no|not|never(?![\s-]smok)|nil|nothing|without|w/o|declin\w+|refus\w+|denies|yet to|negative for|neg for|nor"
-    r"|neither)\b|n't\b"
+    r"\b(?:no|not|never(?![\s-]smok)|nil|nothing|without|w/o|declin\w+|refus\w+|denies|yet to|negative for|neg for"
+    r"|nor|neither)\b|n't\b"
 )
 _ENDS_A_DENIAL = words(
     r"(?<!consistent)(?<!treated)(?<!proceed)(?<!ahead)(?<!compatible) with |\bwho\b|\)|\bpresent(?:s|ed|ing)\b"
     r"|\b(?:and|then) (?:(?:she|he|then|now) )?(?:has|had|is|was|underwent|received|completed|started|found)\b"
 )
 _DENIED_AFTER = words(
-    r"\s*:\s*(?:none|no|nil)\b|[^,;]{0,30}?\b(?:declined|refused|cancell?ed|abandoned|aborted|ruled out|contraindicated"
-    r"|not (?:yet )?(?:been )?(?:done|performed|given|started|offered|possible|taken|attempted|undertaken))"
-    r"|[\s-]na[iï]ve"
+    r"\s*:\s*(?:none|no|nil)\b|[^,;]{0,30}?\b(?:declined|refused|cancell?ed|abandoned|aborted|ruled out"
+    r"|contraindicated|not (?:yet )?(?:been )?(?:done|performed|given|started|offered|possible|taken|attempted"
+    r"|undertaken))|[\s-]na[iï]ve"
 )
 _PLANNED = words(
     r"\b(?:plan(?:s|ned|ning)?|schedul\w+|book\w+|listed|await\w+|pending|will|would|could|should"
-    r"|may(?! \d)(?<!in\smay)"
-    r"|might|consider\w*|recommend\w*|propos\w+|offer\w*|discuss\w+|candida\w+|eligib\w+|(?:un)?fit for|suitable"
-    r"|due (?:for|to (?:start|have|begin))|to (?:start|begin|undergo|have|receive|follow)|ahead of|upcoming|options?"
-    r"|prefer\w*|wants?|wish\w*|keen|hop\w+|interested|(?:referred|referral|evaluation|assessment|cleared"
-    r"|consented) for"
-    r"|anticipat\w+|intend\w*|aim\w*|goal|proceed(?:ing)? (?:to|with)|if|whether|versus|vs|role|possible|eventual"
-    r"|favou?r\w*|advi[sc]e\w*|suggest\w*|worri\w+|concern\w*|avoid\w*|view to|prior to|before)\b"
+    r"|may(?! \d)(?<!in\smay)|might|consider\w*|recommend\w*|propos\w+|offer\w*|discuss\w+|candida\w+|eligib\w+"
+    r"|(?:un)?fit for|suitable|due (?:for|to (?:start|have|begin))|to (?:start|begin|undergo|have|receive|follow)"
+    r"|ahead of|upcoming|options?|prefer\w*|wants?|wish\w*|keen|hop\w+|interested"
+    r"|(?:referred|referral|evaluation|assessment|cleared|consented) for|anticipat\w+|intend\w*|aim\w*|goal"
+    r"|proceed(?:ing)? (?:to|with)|if|whether|versus|vs|role|possible|eventual|favou?r\w*|advi[sc]e\w*|suggest\w*"
+    r"|worri\w+|concern\w*|avoid\w*|view to|prior to|before)\b"
 )
 _PLANNED_AFTER = words(
-    r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed|consider(?:ed"
-    r"|ation)"
-    r"|anticipated|advised|candidate|pencill?ed|tentative\w*|provisional\w*|vs|versus|discussion|deferred|postponed"
-    r"|delayed|on hold|will|would|to follow|to be"
-    r"|is (?:\w+ )?set"
-    r"|set for"
-    r"|arranged|date|next (?:week"
-    r"|month)|tomorrow|an option"
-    r"|in (?:\d+|two|three|four|six) (?:weeks|wks|days|months))\b"
+    r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed"
+    r"|consider(?:ed|ation)|anticipated|advised|candidate|pencill?ed|tentative\w*|provisional\w*|vs|versus"
+    r"|discussion|calendar|deferred|postponed|delayed|on hold|will|would|to follow|to be|is (?:\w+ )?set|set for"
+    r"|arranged|date|next (?:week|month)|tomorrow|an option|in (?:\d+|two|three|four|six) (?:weeks|wks|days"
+    r"|months))\b"
 )
 _DENIED_LIST = words(r"\b(?:no|without|negative for) [^;:]{1,90}?,? or (?:[\w-]+ ){0,3}$")
 _DONE = words(r"\b(?:s/p|status post|underwent|completed|received|finished|had|has had|treated with|started)\b")

@@ -18,10 +18,10 @@ ENDOCRINE = (
 )
 CLASSES = {
     "chemotherapy": (
-        r"m?FOLFIRINOX|m?FOLFOX(?:IRI|-?\d)?|FOLFIRI|CAPE?OX|XELOX|NALIRIFOX|(?-i:FLOT|(?:dd)?(?:AC|F?EC)(?:-T)?|TCHP?"
-        r"|THP|TC|(?:dd)?MVAC)|(?:cis|carbo|oxali)platin|carbo|(?:nab-)?paclitaxel|docetaxel|taxol|taxotere|abraxane"
-        r"|pemetrexed|gemcitabine|capecitabine|xeloda|5-?FU|fluorouracil|irinotecan|doxorubicin|epirubicin"
-        r"|cyclophosphamide|etoposide|vinorelbine|eribulin"
+        r"m?FOLFIRINOX|m?FOLFOX(?:IRI|-?\d)?|FOLFIRI|CAPE?OX|XELOX|NALIRIFOX"
+        r"|(?-i:FLOT|(?:dd)?(?:AC|F?EC)(?:-T)?|TCHP?|THP|TC|(?:dd)?MVAC)|(?:cis|carbo|oxali)platin|carbo"
+        r"|(?:nab-)?paclitaxel|docetaxel|taxol|taxotere|abraxane|pemetrexed|gemcitabine|capecitabine|xeloda|5-?FU"
+        r"|fluorouracil|irinotecan|doxorubicin|epirubicin|cyclophosphamide|etoposide|vinorelbine|eribulin"
     ),
     "targeted": (
         r"[a-z]{3,}(?:tinib|ciclib|parib|rafenib|rasib|lisib)|trastuzumab(?: (?:deruxtecan|emtansine))?|pertuzumab"
@@ -39,8 +39,8 @@ _GIVEN = words(
     r"|months? of)\b|×"
 )
 _HAD = words(
-    r"\b(?:s/p|complet|receiv|finish|had\b|cycles?|started|began|taking|after|following|(?:is|now|currently"
-    r"|remains) on\b)"
+    r"\b(?:s/p|complet|receiv|finish|had\b|cycles?|started|began|taking|after|following"
+    r"|(?:is|now|currently|remains) on\b)"
 )
 _TREATMENT_HEADING = words(r"treat|therap|\bmed|\brx\b|\btx\b|drug")
 

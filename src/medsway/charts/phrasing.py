@@ -9,7 +9,7 @@ from medsway.charts.record import Record, Sentence
 _OPENING = re.compile(r"[\s*•#>|-]*(?:\w\d?[.)]\s+)?")
 _ARTICLE = re.compile(r"\b([Aa])n?(\s+)$")
 _OPENS_A_SENTENCE = re.compile(
-    r"(?:s?he|it|we|the|an?|there|patient|tumou?r|disease|is|would|should|wh\w+|how|please|pathology|histology"
+    r"(?:s?he|it|we|the|an?|there|patient|tumou?r|disease|is|would|should|wh\w+|how|does|can|please|pathology|histology"
     r"|imaging|staging|scans?|therapy|treatment|options)\b"
 )
 _SEPARATOR = words(r"[,;](?!\d)\s*(?:(?:and|but|with) )?| (?:and|but|with|so(?! far)) | [-–—] |[()]")
@@ -65,6 +65,8 @@ def remove(text: str, start: int, end: int) -> str:
     left, right = text[:start], text[end:]
     before = re.search(r"(?:\s*[,;/]\s*(?:(?:and|but|with|so)\s+)?|\s+(?:and|but|with|so|&|[-–—])\s+)$", left[-24:])
     after = re.match(r"\s*[,;/]\s*(?:(?:and|but|with|so)\s+)?|\s+(?:and|but|with|so|&|[-–—])\s+", right)
+    if left.endswith("| ") and right.startswith(" |"):
+        return left + right[3:]
     if left.endswith("(") and right.startswith(")"):
         return left[:-1].rstrip() + right[1:]
     # "A, B/C" and "A; B, C" keep the stronger separator.

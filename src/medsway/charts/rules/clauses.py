@@ -19,18 +19,19 @@ OTHER_FACT = words(
     rf"|CA ?19|\w*carcinoma|cancer|(?-i:[cp]?T[0-4]\w*)|(?!{ANY_OPERATION}|lymphaden)\w+ectomy)\b"
 )
 APART_FROM_SURGERY = words(
-    rf"{OTHER_FACT.pattern}|\b(?:chemo|therap|treatment|radi|test|work|weight|smok|pain|symptom|activ|fit\b|liv(?:es"
-    r"|ing)"
-    r"|walk|eat|diet|appetite|bowel|driv|result|report|mild|toxic|side|med|menstr|CT\b|MRI|PET|scan|echo|port\b|stent"
-    r"|tak(?:es|ing)|(?:is|remains) on|well\b|histor|invasion|LVI|PNI|differentiated|referr|\d\s?[cm]m\b)"
+    rf"{OTHER_FACT.pattern}|\b(?:chemo|therap|treatment|radi|test|work|weight|smok|pain|symptom|activ|fit\b"
+    r"|liv(?:es|ing)|walk|eat|diet|appetite|bowel|driv|result|report|mild|toxic|side|med|menstr|CT\b|MRI|PET|scan"
+    r"|echo|port\b|stent|tak(?:es|ing)|(?:is|remains) on|well\b|histor|invasion|LVI|PNI|differentiated|referr"
+    r"|\d\s?[cm]m\b)"
 )
 _SURGICAL = words(rf"nod|SLN|\bLN|margin|\bR[01]|wound|drain|heal|recover|surg|operat|resect|biops|{ANY_OPERATION}")
+_OWN_SUBJECT = words(r"(?:and )?(?!s?he |they |we )\w+ (?:is|are|was|were) (?:normal|adequate|fine|good|stable)")
 _LINK = words(r"\b(?:with|s/p|after|following|ahead of|before|prior to|in preparation for|awaiting|followed by|then) ")
 _HANGS_ON = words(
     r"(?:,|;|,? (?:and|but|with)) (?:pending|after|once|if|which|to|not|followed|then|provided|subject|assuming"
-    r"|depending"
-    r"|a view|date|possibly|likely|probably|tentatively|(?:the )?largest|(?:macro|micro)-?metasta\w+|both|all|none"
-    r"|[^,;]{0,30}\b(?:it|this|that|n?either)|(?:is|has|was) (?:not|booked|scheduled|planned|listed))\b[^,;]*"
+    r"|depending|a view|date|possibly|likely|probably|tentatively|(?:the )?largest|(?:macro|micro)-?metasta\w+|both"
+    r"|all|none|[^,;]{0,30}\b(?:it|this|that|n?either)|(?:is|has|was) (?:not|booked|scheduled|planned"
+    r"|listed))\b[^,;]*"
 )
 _NEXT_CLAUSE = words(r"(?:\s*[,;]| and| but| with| so)\s+([^,;]+)")
 _EARLIER_MARGINS = words(r"\b(?:\w+(?:al|ar|ior)|deep),? (?:\w+,? )?and $")
@@ -66,7 +67,9 @@ def _extent(found: re.Match[str]) -> tuple[int, int]:
     while (hanger := _HANGS_ON.match(text.rstrip("."), end)) and not OTHER_FACT.search(hanger[0]):
         end = hanger.end()
     following = _NEXT_CLAUSE.match(text, end)
-    if following and not (APART_FROM_SURGERY.search(following[1]) or _SURGICAL.search(following[1])):
+    if following and not (
+        APART_FROM_SURGERY.search(following[1]) or _SURGICAL.search(following[1]) or _OWN_SUBJECT.match(following[1])
+    ):
         raise IncoherentError(f"The rest of this sentence may not stand alone: {quoted(found)}")
     return start, end
 

@@ -65,15 +65,14 @@ _VERB = words(
 )
 _LEAD_IN = words(
     r"(?:(?:the|her|his|this|a|an|it|its|she|he|patient|tumou?r|cancer|disease|cells|carcinoma|primary|which|that|is"
-    r"|was"
-    r"|are|were|has|had|also|again|known|to|be|remains|shows?|showed|showing|reveal\w+|confirm\w+|demonstrat\w+|found"
-    r"|given|because|of|in|view|light|note|notably|tissue|plasma|ctDNA|NGS|IHC|F?ISH|immuno\w+|testing|sequencing|panel"
-    r"|repeat|reflex|outside|biopsy|core|molecular|biomarkers?|receptors?|on|by|for|with|as|since|addendum)\b[\s:]*)*"
+    r"|was|are|were|has|had|also|again|known|to|be|remains|shows?|showed|showing|reveal\w+|confirm\w+|demonstrat\w+"
+    r"|found|given|because|of|in|view|light|note|notably|tissue|plasma|ctDNA|NGS|IHC|F?ISH|immuno\w+|testing"
+    r"|sequencing|panel|repeat|reflex|outside|biopsy|core|molecular|biomarkers?|receptors?|on|by|for|with|as|since"
+    r"|addendum)\b[\s:]*)*"
 )
 _TRAILING = words(
     r"(?: (?:\w+ )?(?:noted|seen|found|reported|confirmed|identified|too|as well|again|today|yesterday|week|month)\b"
-    r"| (?:on|in|by|per|from"
-    r"|at) [^,;.]{1,40})"
+    r"| (?:on|in|by|per|from|at) [^,;.]{1,40})"
 )
 _RELATIVE_CLAUSE = words(r",? (?:that|which) (?:is|was)(?: also)? $")
 _A_RESULT_ENDS = words(rf"(?:positive|negative|pos|neg|[-+−–%)]|\d|ve|{ANALYTE})\s*(?:,|/|,? and|,? but)\s*$")

@@ -47,13 +47,11 @@ _GOVERNED = words(
 )
 _VERBS = {"expresses": "is ", "express": "are ", "does not express": "is "}
 _HEAD = words(
-    r"(?:\b(?:(?:no|without)(?: evidence of)? )?(?:(?:high-level|strong|high|focal) )?"
-    r"(?:amplification|(?:over-?)?expression) of"
-    r"|\b(?:strongly|weakly|highly|diffusely|no evidence of|no|not|non|without)"
-    r"|(?:^\W*|(?<=[,;:(])\s*|\b(?:with|and|a|has|had|shows?|showed|given|is|of|the|her|his|despite|but) )"
-    r"(?P<adjective>(?:(?:very|diffuse|strong),? )?(?:strong|high(?:-level)?|low|weak|diffuse|absent|normal|positive"
-    r"|negative|amplified"
-    r"|\d+%)))[\s-]+$"
+    r"(?:\b(?:(?:no|without)(?: evidence of)? )?(?:(?:high-level|strong|high|focal) )?(?:amplification"
+    r"|(?:over-?)?expression) of|\b(?:strongly|weakly|highly|diffusely|no evidence of|no|not|non|without)"
+    r"|(?:^\W*|(?<=[,;:(])\s*|\b(?:with|and|a|has|had|shows?|showed|given|is|of|the|her|his|despite"
+    r"|but) )(?P<adjective>(?:(?:very|diffuse|strong),? )?(?:strong|high(?:-level)?|low|weak|diffuse|absent|normal"
+    r"|positive|negative|amplified|\d+%)))[\s-]+$"
 )
 _NOUN = words(
     r" (?:gene |protein )?(?:amplification|(?:over-?)?expression|positivity|negativity|staining"

@@ -21,7 +21,7 @@ _MANNER = (
     r"|open|lap|laparoscopic|robot(?:ic|-assisted)?|assisted|thoracoscopic|video-assisted|(?-i:[VR]ATS)|oncoplastic"
     r"|minimally invasive|(?:skin|nipple|nerve)-sparing|pylorus-(?:preserving|sparing)|classic|ivor[\s-]lewis"
     r"|(?:wire|seed)-(?:guided|locali[sz]ed)|transhiatal|elective|emergen(?:cy|t)|uncomplicated|curative|definitive"
-    r"|upfront|primary|surgical|complete|R[01]|D[12])"
+    r"|upfront|completion|primary|surgical|complete|R[01]|D[12])"
 )
 _WITH_IT = (
     rf"(?:(?:(?:{_SIDE}|sentinel|axillary|mediastinal|hilar|pelvic|regional|systematic|targeted|lymph|node|nodal|S?LN"
@@ -60,9 +60,9 @@ _HAD = words(
 _TOLD_AFTER = words(r"[^,;]{0,30}\b(?:ago|done|performed|specimen|completed|showed|revealed)")
 _RESECTED = words(
     r"\b(?:resected|excised)\b|(?-i:\by?pT[0-4]|\bR[01]\b)|\bpost-?op(?:erative)? (?:day|course|visit)"
-    r"|\bmargins?\W+(?:\w+ ){0,2}(?:neg|pos|clear|free|(?:un)?involved|\d+ ?mm)|\b(?:clear|negative|positive) margins?"
-    r"|\bremoved the (?:tumou?r|cancer|mass|primary)|\b(?:tumou?r|cancer|mass|primary) (?:was"
-    r"|has been) (?:\w+ )?removed"
+    r"|\bmargins?\W+(?:\w+ ){0,2}(?:neg|pos|clear|free|(?:un)?involved|\d+ ?mm)"
+    r"|\b(?:clear|negative|positive) margins?|\bremoved the (?:tumou?r|cancer|mass|primary)"
+    r"|\b(?:tumou?r|cancer|mass|primary) (?:was|has been) (?:\w+ )?removed"
 )
 
 

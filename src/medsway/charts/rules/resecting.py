@@ -21,25 +21,22 @@ from medsway.charts.rules.operations import (
 
 _NOT_OPERABLE = words(
     r"\b(?:un-?resectable|inoperable|irresectable|(?:not|poor|non)[\s-](?:an? )?(?:surgical|operative|operable"
-    r"|resectable)"
-    r"|unfit for|not (?:fit|a candidate|suitable) for|definitive (?:chemo)?rad\w+|watch[\s-]and[\s-]wait|encase\w+)"
+    r"|resectable)|unfit for|not (?:fit|a candidate|suitable) for|definitive (?:chemo)?rad\w+|watch[\s-]and[\s-]wait"
+    r"|encase\w+)"
 )
 _UNTOUCHED = words(
     r"\b(?:only|sole) (?:\w+ )?(?:procedure|intervention|tissue)|\b(?:biops(?:y|ies|ied)|bx) (?:only|alone)"
     r"|\b(?:only|just|nothing (?:but|beyond|more than)) (?:(?:had|been|an?|the|core|needle|diagnostic|\w+scopy|EUS"
-    r"|EGD|and|with) )*biops\w+"
-    r"|\b(?:primary|tumou?r|mass|cancer|lump|lesion) (?:(?:is|remains|still|left) ){0,2}(?:in (?:situ|place)|intact)"
-    r"|\bunresected|\bunoperated|\bintact primary|\bsurgeons?\b|\bpre-?op\w*\b(?! (?:chemo|therapy|treatment|radi"
-    r"|FOLF|FLOT))"
-    r"|\b(?:biops\w+|bx)(?: \w+){0,4} (?:all|only|so far|to date|thus far)\b|\b(?:beyond|apart from"
-    r"|other than) (?:\w+ ){0,2}biops\w+"
-    r"|\bprehab\w*|(?-i:\bOR\b) (?:date|on|next|in|is)|\b(?:to|for) (?:the )?(?-i:OR)\b|\bno (?:\w+ )?procedures?"
-    r"|\b(?:not|n't) (?:yet )?(?:been )?removed"
+    r"|EGD|and|with) )*biops\w+|\b(?:primary|tumou?r|mass|cancer|lump"
+    r"|lesion) (?:(?:is|remains|still|left) ){0,2}(?:in (?:situ|place)|intact)|\bunresected|\bunoperated"
+    r"|\bintact primary|\bsurgeons?\b|\bpre-?op\w*\b(?! (?:chemo|therapy|treatment|radi|FOLF|FLOT))"
+    r"|\b(?:biops\w+|bx)(?: \w+){0,4} (?:all|only|so far|to date|thus far)\b"
+    r"|\b(?:beyond|apart from|other than) (?:\w+ ){0,2}biops\w+|\bprehab\w*|(?-i:\bOR\b) (?:date|on|next|in|is)"
+    r"|\b(?:to|for) (?:the )?(?-i:OR)\b|\bno (?:\w+ )?procedures?|\b(?:not|n't) (?:yet )?(?:been )?removed"
 )
 _NO_TREATMENT = words(
     r"(?P<lead>\bno (?:(?:prior|previous|cancer) )?|(?:\bnot|n't|\byet to) (?:yet )?(?:had|start(?:ed)?|received?"
-    r"|beg[iu]n) "
-    r"(?:any )?)(?:treatment|therapy|tx)\b"
+    r"|beg[iu]n) (?:any )?)(?:treatment|therapy|tx)\b"
 )
 _BEFORE_SURGERY = words(r"\b(?:total )?(?:neo-?adjuvant|pre-?operative|induction|peri-?operative)(?: systemic)?\b")
 _RESECTABLE = words(r"\b(?<!initially\s)(?:(?:borderline|potentially|upfront)[\s-])?(?:resectable|operable)\b")

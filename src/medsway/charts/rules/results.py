@@ -29,9 +29,8 @@ ANY_ANALYTE = words(ANALYTE)
 
 _NEGATIVE = (
     r"(?:not|non|un)[\s-]?(?:amplified|(?:over-?)?express\w+|detected|identified|seen|present|reactive)"
-    r"|(?:no|without|negative for) (?:evidence of )?(?:gene |nuclear |membran\w+ )?"
-    r"(?:amplification|(?:over-?)?expression|staining)"
-    rf"|negativ(?:e|ity)|neg|absent|[{DASH}]ve|zero|null"
+    r"|(?:no|without|negative for) (?:evidence of )?(?:gene |nuclear |membran\w+ )?(?:amplification"
+    rf"|(?:over-?)?expression|staining)|negativ(?:e|ity)|neg|absent|[{DASH}]ve|zero|null"
 )
 _POSITIVE = (
     r"positiv(?:e|ity)|pos|\+ve|amplifi(?:ed|cation)|amp|gain|enriched|over-?express\w+|expressing|expressed|high|rich"

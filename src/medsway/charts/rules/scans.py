@@ -159,7 +159,7 @@ def _in_place_of_a_denial(found: re.Match[str], finding: str) -> str | None:
     if found["seen"] and not found["more"]:
         return f"{finding} are seen"
     if found["without"]:
-        return f"{'showing' if re.search(r'(?i)(?:is|was) $', before) else 'with'} {finding}"
+        return f"{'showing' if re.search(r'(?i) (?:is|was) $', before) else 'with'} {finding}"
     if re.search(r"(?i)\bthere (?:is|was) $", before):
         return f"metastatic disease, with {finding}"
     return finding if found["bare"] or re.search(r"(?:^|[:,;-])\s*$", before) else f"showed {finding}"

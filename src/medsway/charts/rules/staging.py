@@ -16,6 +16,7 @@ from medsway.charts.phrasing import substitute
 from medsway.charts.record import Record
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
 from medsway.charts.rules.operations import ANY_OPERATION, HISTORY, SURGERY
+from medsway.charts.rules.results import ANY_ANALYTE
 from medsway.charts.rules.scans import forbid_all_clears, has_an_all_clear, with_metastases
 
 _BELOW_FOUR = r"(?:I{1,3}|[1-3])(?:[ABC][1-3]?)?"
@@ -29,9 +30,8 @@ _STAGE_AFTER_TNM = re.compile(r"(?:(?<=[MN][0-3xX])|(?<=N[0-3][a-c]))(,? \(|, | 
 _BARE_STAGE = re.compile(r"(?:(?<=,\s)|(?<=\())I{1,3}[ABC]\b")
 _BASIS = r"(?:y?[cpu]|mr)?"
 _TNM = re.compile(
-    rf"(?<![A-Za-z])(?P<tn>{_BASIS}T(?:[0-4xX]|is)(?:[a-d]|mi)?(?:\(m\))?[\s,/]*{_BASIS}N[0-3xX+](?:[a-c]|mi)?"
-    r"(?:\s?\((?:sn|i[+-]|\d+/\d+)\))*)(?:(?P<gap>[\s,/]*)[cp]?M[0xX]\b)?"
-    r"|(?<![A-Za-z])[cp]?M[0xX]\b"
+    rf"(?<![A-Za-z])(?P<tn>{_BASIS}T(?:[0-4xX]|is)(?:[a-d]|mi)?(?:\(m\))?[\s,/]*{_BASIS}N[0-3xX+](?:[a-c]"
+    r"|mi)?(?:\s?\((?:sn|i[+-]|\d+/\d+)\))*)(?:(?P<gap>[\s,/]*)[cp]?M[0xX]\b)?|(?<![A-Za-z])[cp]?M[0xX]\b"
 )
 _LIMITED = words(
     r"\b(?:early[\s-]stage|early(?= (?:breast|gastric|invasive|lung))|locally[\s-]advanced|non-?metastatic"
@@ -41,8 +41,8 @@ _LIMITED = words(
 _CANNOT_REWRITE = words(
     r"\b(?:curative|radical intent|(?-i:NED)|no evidence of (?:residual |recurrent )?disease|disease-free|remission"
     r"|confined|only site|recurr(?:ed|ent)|relapsed?|palliative (?:chemo\w*|systemic)|nothing else|dukes"
-    r"|stage (?:one|two|three)|complete (?:\w+ )?response|early(?! (?:satiety|in|on|this|next|morning|onset|meno"
-    r"|\d|(?-i:[A-Z]))))\b"
+    r"|stage (?:one|two|three)|complete (?:\w+ )?response|early(?! (?:satiety|in|on|this|next|morning|onset|meno|\d"
+    r"|(?-i:[A-Z]))))\b"
 )
 _AROUND_SURGERY = words(r"\b(?:neo-?adjuvant|adjuvant|peri-?operative)(?: systemic)?\b")
 _TREATMENT = words(rf"{SURGERY.pattern}|\b(?:{ANY_OPERATION}|{ANY_DRUG})\b")
@@ -112,6 +112,8 @@ def _refuse_doubtful_stages(record: Record) -> None:
     numbers = {re.sub(r"I+", lambda roman: str(len(roman[0])), found["number"].upper())[0] for found in stages}
     for found in stages:
         clause = clause_of(found)
+        if ANY_ANALYTE.match(found.string, found.end() + 1):  # "stage II ER+, PR+ breast cancer"
+            continue
         beside = re.search(rf"(?i){TUMOUR}|\b[cp]?T[0-4]|clinical|patholog", clause)
         if beside or (cancer and cancer.named.search(clause)):
             continue

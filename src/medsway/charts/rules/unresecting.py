@@ -37,30 +37,26 @@ _NO_NODE = words(r"\b(?:0|zero|none)\s?(?:/|of|out)|\b(?:negative|neg|benign|cle
 _SOME_NODE = words(rf"{_COUNT}|positive|involved|metasta")
 _FROM_THE_SPECIMEN = words(
     r"(?<!spiculated\s)(?<!irregular\s)\b(?:inked )?margins?\b(?: (?:\w+ ){1,3}(?:for|of"
-    r"|by) (?:invasive )?\w*carcinoma(?: \([^()]*\))?)?"
-    r"|(?-i:\bR[01]\b|\bCRM\b)|\bink(?:ed)?\b|\bre-?excision|(?:\b(?:completely|fully) |(?<=,\s))(?:excised|resected"
-    r"|removed)"
-    r"|\bcomplete (?:resection|excision)|\bexcision (?:is |was )?complete|\bextra-?(?:nodal|capsular) (?:extension"
-    r"|spread)|\btumou?r deposits?"
+    r"|by) (?:invasive )?\w*carcinoma(?: \([^()]*\))?)?|(?-i:\bR[01]\b|\bCRM\b)|\bink(?:ed)?\b|\bre-?excision"
+    r"|(?:\b(?:completely|fully) |(?<=,\s))(?:excised|resected|removed)|\bcomplete (?:resection|excision)"
+    r"|\bexcision (?:is |was )?complete|\bextra-?(?:nodal|capsular) (?:extension|spread)|\btumou?r deposits?"
     r"|\b(?:closest|nearest)\b|\bmm clear(?:ance)?"
 )
 _RECOVERY = words(
-    r"\b(?:incisions?|wounds?|drains?|seroma|scars?|staples|chest tube|air leak|(?-i:POD) ?#?\d+|discharged|went home"
-    r"|hospital stay|recover(?:ed|ing|y|s)|heal(?:ed|ing)|post-?surgical changes?|uneventful\w*|(?:no"
-    r"|without) complications?"
-    r"|well post-?operatively|post-?op(?:erative)? (?:course|day|recovery|pain|changes?|ileus)|(?:weeks?|wks|days"
-    r"|well) post-?op\w*)\b"
+    r"\b(?:incisions?|wounds?|drains?|seroma|scars?|staples|chest tube|air leak|(?-i:POD) ?#?\d+|discharged"
+    r"|went home|hospital stay|recover(?:ed|ing|y|s)|heal(?:ed|ing)|post-?surgical changes?|uneventful\w*"
+    r"|(?:no|without) complications?|well post-?operatively|post-?op(?:erative)? (?:course|day|recovery|pain"
+    r"|changes?|ileus)|(?:weeks?|wks|days|well) post-?op\w*)\b"
 )
 _NOT_OF_THE_OPERATION = words(
     r"\b(?:counts?|alcohol\w*|stroke|pneumonia|COVID|fracture|child\w*|port|MRI|EUS|foot|leg|ulcer|biliary|ER|ED"
     r"|burn)\b"
 )
 _CANNOT_UNDO = words(
-    r"\b(?:recurr(?:ed|ent)|(?<!risk\sof\s)recurrence(?! (?:score|risk))|relapsed?|residual|(?-i:RCB|TRG|pCR|NED"
-    r"|yp[TN])\w*"
-    r"|regression (?:grade|score)|stoma|(?:ile|col|ur)ostomy|anastomo\w+|conduit|reconstruct\w+|expander|flap|remnant"
-    r"|(?:surgical|resection|operative|tumou?r) (?:bed|cavity|site)|no evidence of disease|disease-free|dumping"
-    r"|complete (?:\w+ )?response|asplenia|chest wall radi\w+)\b"
+    r"\b(?:recurr(?:ed|ent)|(?<!risk\sof\s)recurrence(?! (?:score|risk))|relapsed?|residual"
+    r"|(?-i:RCB|TRG|pCR|NED|yp[TN])\w*|regression (?:grade|score)|stoma|(?:ile|col|ur)ostomy|anastomo\w+|conduit"
+    r"|reconstruct\w+|expander|flap|remnant|(?:surgical|resection|operative|tumou?r) (?:bed|cavity|site)"
+    r"|no evidence of disease|disease-free|dumping|complete (?:\w+ )?response|asplenia|chest wall radi\w+)\b"
 )
 _AFTER_SURGERY = words(
     r"\b(?:(?<!neo-)adjuvant|post-?op(?:erative(?:ly)?)?|post-?surgical|intra-?op\w*|(?-i:OR)|operating|ana?esthe\w+"
@@ -117,6 +113,9 @@ class RemoveResection:
         )
         record = substitute(record, words(r"\b(?:local )?recurren(?:ce|t disease|t) or (?=\w* ?metasta|distant)"), "")
         forbid(_CANNOT_UNDO, record, "This follows from the operation")
+        record = substitute(
+            record, words(r"(?<=biopsy)(?:,| and| then)+ (?:\w+ ){0,3}?(?:core|needle|endoscopic) biopsy"), ""
+        )
         record = substitute(record, _RESECTED_CANCER, "biopsy-proven")
         record = substitute(
             record, words(r"\b(?:resected|excised|removed) (?=(?:by|via) (?:\w+ ){1,3}biopsy)"), "diagnosed "
