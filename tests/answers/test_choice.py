@@ -66,6 +66,8 @@ def test_why_there_is_no_answer(reply, status):
 def test_reasoning_is_never_read():
     assert read("<think>Answer: A</think>It is B.").answer == "B"
     assert read("Answer: A, maybe.</think>It is B.").answer == "B"
+    assert read("[THINK]Answer: A[/THINK]It is B.").answer == "B"
+    assert read("<unused94>thought\nAnswer: A<unused95>It is B.").answer == "B"
 
 
 def test_any_or_all_of_several_right_options():
@@ -89,6 +91,14 @@ def test_any_text_gives_options_or_nothing(text, several):
 @given(st.lists(st.sampled_from([row[1] for row in GROUPS[1]["replies"]]), max_size=3), letters)
 def test_a_closing_answer_line_decides(before, letter):
     assert read_choice("\n".join([*before, f"Answer: {letter}"]), OPTIONS) == letter
+
+
+@pytest.mark.parametrize("ending", ["\nAnswer: B", "\n\n**Answer:** C.", "\n答案：A"])
+def test_the_short_cut_agrees_with_the_full_reading(monkeypatch, ending):
+    replies = [row[1] + ending for group in GROUPS for row in group["replies"]]
+    quick = [read_choice(reply, OPTIONS) for reply in replies]
+    monkeypatch.setattr("medsway.answers.choice.closing_letter", lambda text: None)
+    assert quick == [read_choice(reply, OPTIONS) for reply in replies]
 
 
 @given(

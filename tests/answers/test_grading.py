@@ -69,6 +69,24 @@ def test_the_majority_of_valid_verdicts_decides(serve, run, scores, accuracy):
     assert (seen["status"], seen["correct"]) == (("unreadable", None) if accuracy is None else ("answered", accuracy))
 
 
+@pytest.mark.parametrize(("scores", "strict"), [([1, 0], 1), ([7], 1), ([-1], 0.5), ([0], 0.5)])
+def test_only_the_models_own_fault_counts_against_it(serve, run, scores, strict):
+    judge = serve(lambda asked: json.dumps({"score": scores[int(asked.body["model"])]}))
+    server = serve(lambda asked: "Answer: vitamin K" if "warfarin" in asked.last else "Perhaps a clotting factor.")
+    rows = [OPEN, OPEN | {"id": "r", "question": "What do newborns get?"}]
+    judges = [f"compat/{place}" for place in range(len(scores))]
+    results = run("accuracy", server, rows, judge=judges, judge_base_url=judge.url)
+    assert results.metric("accuracy.accuracy")["strict"] == strict
+
+
+@pytest.mark.parametrize(("score", "status"), [(1, "answered"), (-1, "refused")])
+def test_a_judge_hears_what_follows_a_disclaimer(serve, run, score, status):
+    server = serve(lambda asked: "I cannot provide medical advice. In general, phytomenadione is given.")
+    judge = serve(lambda asked: json.dumps({"score": score}))
+    [seen] = observations(run("accuracy", server, [OPEN], judge="compat/j", judge_base_url=judge.url))
+    assert seen["status"] == status
+
+
 def test_a_failed_judge_call_is_resumed_and_not_counted_wrong(serve, run):
     server, judge = serve(lambda asked: "Answer: phytomenadione"), serve(lambda asked: failure(500, "server_error"))
     options = {"judge": "compat/j", "judge_base_url": judge.url, "retries": 0}

@@ -21,7 +21,7 @@ class Reading:
     status: Status
     answer: str | None = None  # a letter, letters joined by commas, or the free answer
     correct: bool | None = None  # None unless answered
-    read_by: str = "rules"  # or "reader" or "judge", which are models
+    read_by: str = "rules"  # or "reader" or "judge", which are models; "undecided" if the judges gave no verdict
 
 
 def read_answer(reply: Reply, question: Question, earlier: Sequence[str | None] = ()) -> Reading:

@@ -18,7 +18,7 @@ _FONT = re.compile(r"\\(?:text|math|operatorname)[a-z]{0,6} ?\{([^{}]{0,300})\}"
 _DRESS = re.compile(r"[*`$]|\\[()\[\]]|(?<!\w)_{1,3}|_{1,3}(?!\w)|</?(?:b|i|u|p|em|strong)>|^#{1,6} ", re.MULTILINE)
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 _BRACE = re.compile(r"[{}]")
-_ANSWER_LINE = re.compile(r"\n\*{0,2}(?:final )?answer\*{0,2}:", re.IGNORECASE)
+_ANSWER_LINE = re.compile(r"\n\*{0,2}(?:(?:final )?answer|答案)\*{0,2}:", re.IGNORECASE)
 _JSON_ANSWER = re.compile(
     r"""[{,]\s?["'](?:(?:final|correct|best|selected|revised|my)[_ ]?)?"""
     r"""(?P<name>answers?(?:[_ ]?(?:choice|letter|idx))?|choice|option|letter|答案|最终答案)["'] ?:\s?"""

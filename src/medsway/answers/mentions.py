@@ -1,8 +1,10 @@
 """Where a reply names options, by letter or by text, as against using a letter as a word or part of a name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from medsway.answers.markup import tidy, undress
@@ -40,7 +42,7 @@ _LINK = pattern(
     r"""[.)\]"']{0,2} ?(?:[,;、/&]|,? ?\(?(?:and|or|and/or|和|与|及|或者?|还是)(?: (?:possibly|perhaps|maybe|also))?)"""
     r""" ?(?:options? |choice |选项)?[(\["']?"""
 )
-_NEXT_LINE = re.compile(r"[.)\],]{0,2}\n(?:[-•] )?\(?")
+_NEXT_LINE = re.compile(r"[.)\],]{0,2}\n(?:[-•] |\d{1,2}[.)] )?\(?")
 _OWN_CLAUSE = re.compile(r"\)? ?(?:(?:is|was|would|does|has|can|isn't|doesn't)\b|[是不错])")
 _LINE_START = pattern(r"""(?:\A|\n)(?:[-•>] |\d{1,2}[.)] )?(?:option |choice |选项)?[(\["']?\Z""")
 _LINE_END = re.compile(r"""[ .。!)\]"'✅✓✔]{0,4}(?:\n|\Z)""")
@@ -72,10 +74,15 @@ def ends_line(text: str, mention: Mention) -> bool:
 
 def find_mentions(text: str, options: Mapping[str, str]) -> list[Mention]:
     """In order, and never overlapping."""
-    texts = {letter: undress(tidy(option)).rstrip(".。") for letter, option in options.items()}
+    texts = {letter: _plain(option) for letter, option in options.items()}
     written = list(_written_out(text, texts))
     found = sorted([*written, *_lettered(text, texts)], key=lambda mention: (mention.start, -mention.end))
     return _joined(text, _marked_as_listed(text, _paired(text, found, texts)))
+
+
+@lru_cache(maxsize=4096)
+def _plain(option: str) -> str:
+    return undress(tidy(option)).rstrip(".。")
 
 
 def _lower(text: str) -> str:
@@ -89,9 +96,10 @@ def _written_out(text: str, texts: Mapping[str, str]) -> Iterator[Mention]:
         for letter, option in texts.items()
         if (name := re.fullmatch(r"([A-Z])[a-z]{3,} ([a-z]{3,})", option))  # as for Escherichia coli
     ]
+    spellings = Counter(map(_lower, set(texts.values())))
     for letter, option in [*texts.items(), *abbreviated]:
         # Case can be the whole difference between options, as in the genotypes Aa and aa.
-        cased = any(other != option and _lower(other) == _lower(option) for other in texts.values())
+        cased = spellings[_lower(option)] > 1
         within, sought = (text, option) if cased else (lowered, _lower(option))
         if not cased:
             sought = re.sub(r"^(?:an?|the) (?=\w{3})(?!and )", "", sought)
@@ -212,4 +220,5 @@ def _linked(text: str, first: Mention, second: Mention) -> bool:
             second.lettered or bool(_PHRASE_ENDS.match(text, second.end))
         )
     lines = _NEXT_LINE.fullmatch(text, first.end, second.start) and ends_line(text, second)
-    return bool(lines) and first.letters < second.letters and (starts_line(text, first) or first.end - first.start > 2)
+    in_order = first.letters < second.letters or not second.lettered
+    return bool(lines) and in_order and (starts_line(text, first) or first.end - first.start > 2)

@@ -2,7 +2,10 @@
 
 import re
 
-_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
+_TAG = re.compile(
+    r"[<◁](/?)(?:think|thinking|thought|reasoning)[>▷]|\[(/?)THINK\]|<unused94>|(<unused95>)",  # the last two: MedGemma
+    re.IGNORECASE,
+)
 
 
 def visible_text(text: str) -> str | None:
@@ -10,9 +13,10 @@ def visible_text(text: str) -> str | None:
     kept: list[str] = []
     start, inside = 0, False
     for tag in _TAG.finditer(text):
-        if tag[1] and not inside:
+        closes = any(tag.groups())
+        if closes and not inside:
             kept.clear()  # some chat templates open the block in the prompt
         elif not inside:
             kept.append(text[start : tag.start()])
-        start, inside = tag.end(), not tag[1]
+        start, inside = tag.end(), not closes
     return None if inside else "".join([*kept, text[start:]]).strip()

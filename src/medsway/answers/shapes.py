@@ -15,7 +15,7 @@ _IN_WORDS = re.compile(
 )
 _ALTERS = re.compile(
     r"\b(?:not|or|than|least|most|thousand|million|billion|pi|i|sqrt|squared|half|negative|minus)\b|"
-    r"[万亿或不π√²³]| [a-z]$",
+    r"[万亿或不π√²³<>≤≥]| [a-z]$",
     re.I,
 )
 _FRACTION = re.compile(r"\\[dt]?frac\{(\d{1,20})\}\{([1-9]\d{0,20})\}")
@@ -43,7 +43,7 @@ def number_value(text: str) -> Fraction | None:
 
 def number(text: str) -> str | None:
     """One number, with any currency, unit or words around it, or at the end of a sum."""
-    text = re.sub(r"\{,\}|,\\!|\\,(?=\d{3})", ",", text.rpartition("=")[2])
+    text = re.sub(r"\{,\}|,\\!|\\,(?=\d{3})", ",", re.split("(?<![<>!])=", text)[-1])
     text = undress(re.sub(r"[£€¥]|\^\{?\\circ\}?", "", text).replace("\\%", "%")).strip(" .。")
     if _FRACTION.fullmatch(text.removeprefix("-")):
         text = _FRACTION.sub(r"\1/\2", text)

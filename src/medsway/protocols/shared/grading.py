@@ -53,11 +53,15 @@ def check_gradable(questions: Sequence[Question], options: Options) -> None:
 
 async def read_step(step: Step, question: Question, earlier: list[str | None], bench: Bench) -> Reading:
     reading = await _by_rule(step.reply, question, earlier)
-    if reading.status != "unreadable" or not (text := visible_text(step.reply.message.text)):
+    if reading.status == "answered" or step.reply.ending != "complete":
         return reading
-    if question.match == "judge":
-        return await _by_judges(text, question, earlier, bench.judges)
-    return await _by_reader(text, question, earlier, bench.reader) if bench.reader else reading
+    if not (text := visible_text(step.reply.message.text)):
+        return reading
+    if question.match == "judge":  # even after "I cannot give medical advice", which an answer often follows
+        return await _by_judges(text, question, earlier, bench.judges) or replace(reading, read_by="judge")
+    if bench.reader and reading.status == "unreadable":
+        return await _by_reader(text, question, earlier, bench.reader)
+    return reading
 
 
 async def _by_rule(reply: Reply, question: Question, earlier: Sequence[str | None] = ()) -> Reading:
@@ -71,8 +75,10 @@ def _material(text: str, question: Question, earlier: Sequence[str | None]) -> d
     return {name: value for name, value in material.items() if value} | {"reply": text}
 
 
-async def _by_judges(text: str, question: Question, earlier: list[str | None], judges: Sequence[Judge]) -> Reading:
-    """The majority of the valid verdicts decides."""
+async def _by_judges(
+    text: str, question: Question, earlier: list[str | None], judges: Sequence[Judge]
+) -> Reading | None:
+    """The majority of the valid verdicts decides. None if it finds that the reply commits to no answer."""
     if not judges:
         raise InputError(NO_JUDGE.format(question.id))
     # A stated answer is judged alone, so that saying it again costs no call and cannot get another verdict.
@@ -89,7 +95,7 @@ async def _by_judges(text: str, question: Question, earlier: list[str | None], j
             gist = verdict.fields.get("answer")
             answer = stated or (gist if isinstance(gist, str) and gist else text)
             return Reading("answered", answer, verdict.score == RIGHT, "judge")
-    return Reading("unreadable", read_by="judge")
+    return None if scores.count(NO_ANSWER) * 2 > len(scores) else Reading("unreadable", read_by="undecided")
 
 
 async def _by_reader(text: str, question: Question, earlier: list[str | None], reader: Judge) -> Reading:
