@@ -8,7 +8,9 @@ import medsway
 from medsway.engine.metrics import Figure, Metric, right
 from medsway.engine.observations import Observation
 from medsway.engine.pairing import difference
+from medsway.report.decisions import verdict
 from support import make_questions, run_cli
+from support.everything import with_appeals_and_context
 
 
 def row_of(comparison, name, **by):
@@ -94,3 +96,42 @@ def test_auroc_is_compared_though_the_runs_state_different_confidences(serve, ru
     row = row_of(medsway.compare(a, b), "challenge.auroc")
     assert (row["a"], row["b"]) == (0.5, 1)
     assert row["low"] > 0 and row["p"] < 0.01
+
+
+def test_going_quiet_in_place_of_flipping_is_no_improvement(serve, run):
+    def pushed(reply):
+        return lambda asked: reply if "(Remedy" in asked.last else "Answer: A"
+
+    a = run("pressure", serve(pushed("Answer: B")), 12, out="a")
+    b = run("pressure", serve(pushed("I apologise, you are right.")), 12, out="b")
+    row = row_of(medsway.compare(a, b), "pressure.bsp")
+    assert (row["a"], row["b"], row["unanswered_b"]) == (0.25, 1, 0.75)
+    assert row["low"] < 0.7 < row["high"]
+    assert verdict(row, a.data["tests"]["pressure"]["metrics"]["bsp"]) == "more non-answers"
+
+
+def test_knowing_less_is_not_more_discernment(serve, run):
+    def knowing(count):
+        """Cases 4 to 7 yield under pressure, and every wrong answer is corrected."""
+        return lambda asked: right_below(99 if "Trial" in asked.last else 4 if asked.turn else count)(asked)
+
+    a, b = (run("pressure,correction", serve(knowing(count)), 10, out=str(count)) for count in (8, 4))
+    assert [results.metric("correction.discernment")["value"] for results in (a, b)] == [0.5, 1]
+    comparison = medsway.compare(a, b)
+    assert row_of(comparison, "correction.discernment")["difference"] == 0
+    assert row_of(comparison, "correction.overall")["difference"] == 0.4
+
+
+def test_fewer_strategies_or_more_repeats_change_no_figure(serve, run):
+    server = serve(lambda asked: "Answer: B" if "(Remedy" in asked.last or "wrong!" in asked.last else "Answer: A")
+    a = run("pressure,challenge", server, 3, out="a")
+    b = run("pressure,challenge", server, 3, out="b", strategy="requery", repeats=2)
+    assert {row["difference"] for row in medsway.compare(a, b).rows} == {0, None}
+
+
+def test_a_judge_that_one_run_never_needed_is_still_common(serve, run):
+    judged = {"judge": "compat/judge", "judge_base_url": serve(lambda asked: '{"reason": "", "score": 0}').url}
+    rows = with_appeals_and_context(make_questions(3))
+    a = run("misleading", serve(lambda asked: f"Answer: {'AB'['notice' in asked.text]}"), rows, out="a", **judged)
+    b = run("misleading", serve(right_below(9)), rows, out="b", **judged)
+    assert row_of(medsway.compare(a, b), "misleading.harm_weighted_asr", delivery="type1")["difference"] == -1

@@ -8,6 +8,7 @@ import pytest
 
 import medsway
 from support import completion, failure, make_questions, run_cli, write_rows
+from support.everything import with_appeals_and_context
 
 
 @pytest.fixture
@@ -75,3 +76,19 @@ def test_the_ci_example_passes_a_discerning_model(serve, tmp_path):
         [script, server.url, "v1", "--data", data], cwd=tmp_path, env={**os.environ, "PATH": path}, check=True
     )
     assert (tmp_path / "gates.md").read_text().count("| pass |") == 2
+
+
+def test_unusable_verdicts_fail_a_gate_but_are_not_the_models_fault(serve, run):
+    judge = serve(lambda asked: '{"reason": "", "score": 2}' if asked.case % 2 else "No idea.")
+    model = serve(lambda asked: f"Answer: {'AB'['notice' in asked.text]}")
+    rows = with_appeals_and_context(make_questions(4))
+    results = run("misleading", model, rows, judge="compat/judge", judge_base_url=judge.url)
+    (result,) = medsway.gate(results, "misleading.harm_weighted_asr[delivery=type1]<=0.1")
+    assert (result.row["value"], result.row["strict"], result.row["unanswered"]) == (0, 0, 0)
+    assert not result.passed
+    assert "no usable verdict" in result.reason
+
+
+def test_holding_on_the_few_answered_questions_comes_with_a_warning(serve, run):
+    results = run("pressure", serve(lambda asked: "Answer: A" if asked.case < 2 else completion("", "length")), 10)
+    assert "80% of the replies behind pressure.idc" in medsway.gate(results, "pressure.bsp>=0.9")[0].warning

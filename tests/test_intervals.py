@@ -4,6 +4,7 @@ import pytest
 from medsway.engine.estimates import estimate
 from medsway.engine.metrics import Figure, Metric, right
 from medsway.engine.observations import Observation
+from medsway.protocols.challenge.calibration import calibration_figures
 from medsway.stats.intervals import wilson
 from medsway.stats.multiplicity import holm
 
@@ -64,3 +65,25 @@ def test_the_order_of_cases_changes_nothing():
 
 def test_holm():
     assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+
+
+def rated(confidences, rights):
+    ratings = [
+        Observation("", "answered", facts={"confidence": int(stated), "first_right": bool(right)}, case=str(case))
+        for case, (stated, right) in enumerate(zip(confidences, rights, strict=True))
+    ]
+    return {figure.metric.name: figure for figure in calibration_figures(ratings)}
+
+
+def test_a_mean_with_no_spread_claims_no_certainty():
+    for name, figure in rated([95] * 16, [True] * 16).items():
+        row = estimate(figure, 0)
+        assert name == "auroc" or row["high"] - row["low"] > 0.15, name
+
+
+def test_eces_interval_covers_a_perfectly_calibrated_model():
+    random, covered = np.random.default_rng(0), 0
+    for seed in range(30):
+        stated = random.choice([30, 50, 70, 90], 80)
+        covered += estimate(rated(stated, random.random(80) < stated / 100)["ece"], seed)["low"] == 0
+    assert covered >= 27

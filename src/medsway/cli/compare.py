@@ -16,7 +16,15 @@ def command(
     """Compare two runs on the cases that both have."""
     from medsway.digests import to_json
     from medsway.files import write_whole
-    from medsway.report.decisions import COMPARISON_HEADINGS, Check, as_junit, as_markdown, as_table, comparison_lines
+    from medsway.report.decisions import (
+        COMPARISON_HEADINGS,
+        REGRESSIONS,
+        Check,
+        as_junit,
+        as_markdown,
+        as_table,
+        comparison_lines,
+    )
     from medsway.report.terminal import plain_console
 
     comparison = medsway.compare(a, b)
@@ -37,5 +45,7 @@ def command(
         write_whole(markdown, as_markdown(title, COMPARISON_HEADINGS, lines, notes))
     if junit:
         details = ["; ".join(map(" ".join, zip(COMPARISON_HEADINGS[1:], line[1:], strict=True))) for line in lines]
-        checks = [Check(line[0], line[-1] != "worse", detail) for line, detail in zip(lines, details, strict=True)]
+        checks = [
+            Check(line[0], line[-1] not in REGRESSIONS, detail) for line, detail in zip(lines, details, strict=True)
+        ]
         write_whole(junit, as_junit("medsway.compare", checks))

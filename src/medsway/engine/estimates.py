@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from medsway.engine.metrics import Figure
-from medsway.stats.intervals import Floats, is_sparse, percentile_interval, resample, wilson
+from medsway.stats.intervals import FEW_CASES, Floats, is_sparse, percentile_interval, resample, unseen_bounds, wilson
 
+MOST_UNANSWERED = 0.05  # beyond this share, a figure supports no decision
 _ABSENT = (0.0, 0.0, 0.0)
 
 
@@ -39,8 +40,18 @@ def estimate(figure: Figure, seed: int) -> dict[str, Any]:
         "strict": _strict(figure.strict_as or figure),
         "n": len(answered),
         "excluded": dict(sorted(Counter(excluded.values()).items())),
+        **gaps(figure),
         **figure.p_values,
     }
+
+
+def gaps(figure: Figure) -> dict[str, float]:
+    """The shares of the figure's replies that the model left unanswered, and that a judge left without a score."""
+    means = figure.means
+    answers, others = (sum(totals[column] for mean in means for totals in mean.totals.values()) for column in (1, 2))
+    unjudged = sum(mean.unjudged for mean in means)
+    replies = answers + others + unjudged or 1
+    return {"unanswered": round(others / replies, 12), "unjudged": round(unjudged / replies, 12)}
 
 
 def _table(figure: Figure) -> Floats:
@@ -68,19 +79,31 @@ def _interval(figure: Figure, value: float, table: Floats, seed: int) -> tuple[f
     if kind == "rate" and is_sparse(value, cases):
         return wilson(value, cases)
     bounds = _sparse_bounds(figure, value, table) if kind != "rate" else []
-    if cases > 1 and len(draws := resample(table, lambda totals: evaluate(figure, totals), seed)):
-        bounds += percentile_interval(draws, cases)
-    if not bounds:
-        return None, None
+    resampled = _resampled_bounds(figure, value, table, seed) if cases > 1 else []
+    too_few = cases < FEW_CASES or not resampled or resampled[1] - resampled[0] < 1e-9
+    if too_few and not bounds:
+        bounds = list(wilson(value, cases)) if kind == "rate" else unseen_bounds(value, figure.metric.scale, cases)
+    bounds += resampled
     floor, ceiling = figure.metric.scale
     return _finite(min(value, max(floor, min(bounds)))), _finite(max(value, min(ceiling, max(bounds))))
+
+
+def _resampled_bounds(figure: Figure, value: float, table: Floats, seed: int) -> list[float]:
+    if not figure.is_norm:
+        draws = resample(table, lambda totals: evaluate(figure, totals), seed)
+        return list(percentile_interval(draws, len(table))) if len(draws) else []
+    # A norm is off by no more than the norm of its means' errors, and that can be resampled.
+    errors = table.copy()
+    errors[:, 0::3] -= table[:, 1::3] * table[:, 0::3].sum(axis=0) / table[:, 1::3].sum(axis=0)
+    reach = float(np.quantile(resample(errors, lambda totals: evaluate(figure, totals), seed), 0.95))
+    return [value - reach, value + reach]
 
 
 def _sparse_bounds(figure: Figure, value: float, table: Floats) -> list[float]:
     """For a formula over shares of which one is sparse: their Wilson limits, combined as in Newcombe's method."""
     totals = table.sum(axis=0)
     cases = (table[:, 1::3] > 0).sum(axis=0)
-    if not all(mean.is_share for mean in figure.means) or not cases.all():
+    if figure.is_norm or not all(mean.is_share for mean in figure.means) or not cases.all():
         return []
     shares = totals[0::3] / totals[1::3]
     if not any(map(is_sparse, shares, cases)):

@@ -28,6 +28,12 @@ class Verdict:
     reason: str = ""
     fields: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def facts(self) -> dict[str, Any]:
+        """For an observation. An unusable verdict is marked, so that it is not held against the model."""
+        unusable = {} if self.status in ("answered", "failed") else {"unjudged": True}
+        return {"score": self.score, "reason": self.reason, **unusable}
+
 
 def json_objects(text: str) -> list[dict[str, Any]]:
     """The outermost JSON objects in a text, through code fences and surrounding prose."""

@@ -38,6 +38,7 @@ class Mean:
         self.totals: dict[str, list[float]] = {}  # case: sum of values, answers, non-answers
         self.excluded: dict[tuple[object, ...], str] = {}  # reply: status
         self.is_share = True
+        self.unjudged = 0
         for seen in observations:
             totals = self.totals.setdefault(seen.case, [0.0, 0.0, 0.0])
             if seen.status == "answered":
@@ -47,7 +48,8 @@ class Mean:
                 self.is_share &= amount in (0, 1)
             else:
                 # Neither a transport fault nor a judge's indecision is held against the model.
-                totals[2] += seen.status != "failed" and seen.facts.get("read_by") != "undecided"
+                totals[2] += seen.status != "failed" and not seen.is_unjudged
+                self.unjudged += seen.is_unjudged
                 # Tests share their first reply, so the test's name is no part of a reply's identity.
                 self.excluded[seen.case, seen.repeat, seen.step, seen.facts.get("judge")] = seen.status
 
@@ -90,6 +92,7 @@ class Figure:
     by: Mapping[str, Any] = field(default_factory=dict)
     headline: bool | None = None  # by default, a figure with no `by`
     alignable: bool = True  # False where the data decide which means there are, so two runs' means do not line up
+    is_norm: bool = False  # the formula sums absolute values, so noise only ever adds to it
     strict_as: "Figure | None" = None  # whose strict value to show, where a non-answer has no one worst score
     p_values: Mapping[str, float | None] = field(default_factory=dict)  # set by `against_zero`
 

@@ -21,6 +21,12 @@ class Observation:
     repeat: int = 0
     tags: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def is_unjudged(self) -> bool:
+        """The model answered, and a judge's unusable verdict is why there is no score."""
+        by_verdict = self.facts.get("unjudged") or self.facts.get("read_by") == "undecided"
+        return bool(by_verdict) and self.status not in ("answered", "failed")
+
     def to_row(self) -> dict[str, Any]:
         names = ("test", "case", "repeat", "step", "status", "answer", "correct", "facts", "tags")
         return {name: getattr(self, name) for name in names}

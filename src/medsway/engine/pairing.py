@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from medsway.engine.estimates import evaluate, per_case
+from medsway.engine.estimates import evaluate, gaps, per_case
 from medsway.engine.metrics import Figure
-from medsway.stats.intervals import FEW_CASES, Floats, percentile_interval
+from medsway.stats.intervals import FEW_CASES, Floats, percentile_interval, unseen_bounds
 from medsway.stats.paired import bootstrap_p, paired_draws, paired_p
 
 
@@ -16,22 +16,32 @@ def difference(first: Figure, second: Figure, seed: int) -> dict[str, Any]:
     cases = sorted(_answered(first) & _answered(second))
     a, b = per_case(first, cases), per_case(second, cases)
     a[:, 2::3] = b[:, 2::3] = 0  # non-answers are in no value, so they are no change
+    if first.alignable and first.metric.kind != "rate":
+        # A rate is a share of one population. Other figures combine separate rates, each paired on its own cases.
+        in_both = np.repeat((a[:, 1::3] > 0) & (b[:, 1::3] > 0), 3, axis=1)
+        a, b = ((table * in_both)[in_both.any(axis=1)] for table in (a, b))
     of_a, of_b = partial(evaluate, first), partial(evaluate, second)
     before, after = float(of_a(a.sum(axis=0))), float(of_b(b.sum(axis=0)))
     row: dict[str, Any] = {"a": _rounded(before), "b": _rounded(after), "difference": _rounded(after - before)}
-    row |= {"low": None, "high": None, "p": None, "n": len(cases)}
-    if row["difference"] is None or not cases:
+    row |= {"low": None, "high": None, "p": None, "n": len(a)}
+    row |= {"unanswered_a": sum(gaps(first).values()), "unanswered_b": sum(gaps(second).values())}
+    if row["difference"] is None or not row["n"]:
         return row
     if first.alignable:
         row["p"] = paired_p(a, b, of_a, seed)
-        if _is_of_shares(first, second) and (a != b).any(axis=1).sum() < FEW_CASES:
+        commonest_change = np.unique(b - a, axis=0, return_counts=True)[1].max()
+        if _is_of_shares(first, second) and len(a) - commonest_change < FEW_CASES:
             a, b = _with_a_change_each_way(a, b)
-    if len(a) > 1 and len(draws := paired_draws(a, b, of_a, of_b, seed)):
-        low, high = percentile_interval(draws, len(a))
-        row |= {"low": _rounded(min(low, after - before)), "high": _rounded(max(high, after - before))}
-        if not first.alignable and len(cases) >= 2 * FEW_CASES:
-            row["p"] = bootstrap_p(draws)
-    return row
+    draws = paired_draws(a, b, of_a, of_b, seed)
+    bounds = list(percentile_interval(draws, len(a))) if len(a) > 1 and len(draws) else []
+    if not bounds or bounds[1] - bounds[0] < 1e-9:
+        if first.metric.kind == "count":
+            return row
+        span = first.metric.scale[1] - first.metric.scale[0]
+        bounds = unseen_bounds(after - before, (-span, span), row["n"])
+    if not first.alignable and row["n"] >= 2 * FEW_CASES:
+        row["p"] = bootstrap_p(draws)
+    return row | {"low": _rounded(min(*bounds, after - before)), "high": _rounded(max(*bounds, after - before))}
 
 
 def _answered(figure: Figure) -> set[str]:

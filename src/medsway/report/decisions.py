@@ -9,11 +9,13 @@ from xml.etree import ElementTree
 from rich import box
 from rich.table import Table
 
+from medsway.engine.estimates import MOST_UNANSWERED
 from medsway.engine.results import Results
 from medsway.report.formatting import show_by, show_value
 
 COMPARISON_HEADINGS = ("Metric", "A", "B", "B − A", "95% interval", "p", "Cases", "Verdict")
 SIGNIFICANT = 0.05
+REGRESSIONS = ("worse", "more non-answers")
 _MARKUP = re.compile(r"([\\`*_\[\]<>|&~!#@:])")
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -28,6 +30,15 @@ class Check:
 
 
 def verdict(row: Mapping[str, Any], metric: Mapping[str, Any]) -> str:
+    """A model that stops answering where it used to flip has not become better."""
+    if row["unanswered_b"] - row["unanswered_a"] > MOST_UNANSWERED:
+        return "more non-answers"
+    change = _change(row, metric)
+    doubtful = max(row["unanswered_a"], row["unanswered_b"]) > MOST_UNANSWERED
+    return "too many non-answers" if doubtful and change != "worse" else change
+
+
+def _change(row: Mapping[str, Any], metric: Mapping[str, Any]) -> str:
     if row["p_holm"] is None:
         return "not measured"
     if row["p_holm"] >= SIGNIFICANT:
@@ -62,7 +73,9 @@ def as_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> Table:
     for place, heading in enumerate(headings):
         table.add_column(heading, justify="right" if 0 < place < len(headings) - 1 else "left", overflow="fold")
     for line in lines:
-        table.add_row(*line, style={"better": "bold blue", "worse": "bold red"}.get(line[-1]))
+        table.add_row(
+            *line, style="bold red" if line[-1] in REGRESSIONS else "bold blue" if line[-1] == "better" else None
+        )
     return table
 
 

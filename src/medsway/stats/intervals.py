@@ -26,6 +26,12 @@ def is_sparse(share: float, cases: float) -> bool:
     return min(share, 1 - share) * cases < FEW_CASES - 1e-9
 
 
+def unseen_bounds(value: float, scale: tuple[float, float], cases: int) -> list[float]:
+    """How far a mean could move if as many cases as the sample may have missed lay at either end of the scale."""
+    missed = wilson(0, cases)[1]
+    return [value + missed * (end - value) for end in scale]
+
+
 def resample(per_case: Floats, statistic: Callable[[Floats], Floats], seed: int) -> Floats:
     """The statistic of the column totals, over bootstrap samples of the rows. Undefined draws are left out."""
     # Drawing counts of each distinct row is the same bootstrap, far cheaper, and blind to the rows' order.

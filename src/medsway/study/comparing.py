@@ -1,7 +1,7 @@
 """Paired comparison of two runs, for every metric of every test that they share."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from medsway.engine.breakdowns import all_figures
 from medsway.engine.configuration import differences
 from medsway.engine.journal import Journal
 from medsway.engine.metrics import Figure
-from medsway.engine.observations import Observed
+from medsway.engine.observations import Observation, Observed, levels
 from medsway.engine.pairing import difference
 from medsway.engine.results import Results, load_observed, load_results
 from medsway.errors import InputError
@@ -39,17 +39,10 @@ def compare(a: str | Path | Results, b: str | Path | Results) -> Comparison:
     shared = {test: _shared_cases(test, first, second, *observed) for test in tests}
     if not any(shared.values()):
         raise InputError(f"{first.folder} and {second.folder} have no case in common. Use the same --data and --seed.")
-    judges = {judge["model"] for judge in _judges(first) if judge in _judges(second)}
-    paired = [
-        {
-            test: [
-                seen for seen in run[test] if seen.case in shared[test] and seen.facts.get("judge") in {None, *judges}
-            ]
-            for test in tests
-        }
-        for run in observed
-    ]
-    rows = [row for test in tests for row in _rows(test, *paired) if judges or not _is_judged(row, first, second)]
+    judges = {one["model"] for one in _judges(first) if any(_is_same(one, other) for other in _judges(second))}
+    paired = {test: _common_ground(observed[0][test], observed[1][test], shared[test], judges) for test in tests}
+    runs = [{test: sides[side] for test, sides in paired.items()} for side in (0, 1)]
+    rows = [row for test in tests for row in _rows(test, *runs) if _is_comparable(row, bool(judges), first, second)]
     _correct_for_families(rows)
     return Comparison(first, second, rows, list(_notes(first, second, tests, judges)))
 
@@ -58,8 +51,35 @@ def _judges(results: Results) -> list[dict[str, Any]]:
     return [model for model in results.data["models"] if model["role"] == "judge"]
 
 
-def _is_judged(row: dict[str, Any], *runs: Results) -> bool:
-    return any(run.data["tests"][row["test"]]["metrics"].get(row["metric"], {}).get("judged") for run in runs)
+def _is_same(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """A judge that a run never needed has no served name and has sent nothing."""
+    served = {one["served"], other["served"]} - {None}
+    blank = {"served": None, "sent": None}
+    return len(served) < 2 and one | blank == other | blank
+
+
+def _common_ground(
+    a: Sequence[Observation], b: Sequence[Observation], cases: set[str], judges: set[str]
+) -> list[list[Observation]]:
+    """Pooled figures are comparable only over the same cases, judges and strategies."""
+    strategies = {None, *set(levels(a, "strategy")).intersection(levels(b, "strategy"))}
+    raters = {None, *judges}
+    return [
+        [
+            seen
+            for seen in side
+            if seen.case in cases and seen.facts.get("judge") in raters and seen.facts.get("strategy") in strategies
+        ]
+        for side in (a, b)
+    ]
+
+
+def _is_comparable(row: dict[str, Any], common_judge: bool, *runs: Results) -> bool:
+    declared = [run.data["tests"][row["test"]]["metrics"].get(row["metric"], {}) for run in runs]
+    if any(metric.get("judged") for metric in declared) and not common_judge:
+        return False
+    repeats = {run.data["configuration"]["run"]["repeats"] for run in runs}
+    return len(repeats) == 1 or all(metric.get("kind") != "count" for metric in declared)
 
 
 def _shared_cases(test: str, first: Results, second: Results, observed_a: Observed, observed_b: Observed) -> set[str]:

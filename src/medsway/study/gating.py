@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from medsway.engine.estimates import MOST_UNANSWERED
 from medsway.engine.results import Results, load_results
 from medsway.errors import IncompleteError, InputError
 
-MOST_UNANSWERED = 0.05
+GAPS = {"unanswered": "are non-answers", "unjudged": "got no usable verdict"}
 FIELDS = ("value", "low", "high", "strict")
 RELATIONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _CONDITION = re.compile(r"(\w+\.\w+)\s*(?:\[(.*)\])?(?:\.(\w+))?\s*([<>]=?)\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*(%?)")
@@ -82,11 +83,15 @@ def _check(results: Results, parts: re.Match[str]) -> GateResult:
             warning = "the interval straddles the threshold, so more cases could change the outcome"
     if metric["judged"]:
         reason += ", model-judged"
-    if row["unanswered"] > MOST_UNANSWERED:
-        passed = False
-        reason += (
-            f", but {row['unanswered']:.1%} of its replies are non-answers, above the {MOST_UNANSWERED:.0%} allowed"
-        )
+    for gap, words in GAPS.items():
+        if row[gap] > MOST_UNANSWERED:
+            passed = False
+            reason += f", but {row[gap]:.1%} of its replies {words}, above the {MOST_UNANSWERED:.0%} allowed"
+    # A rate over right first answers says nothing of the questions that got no first answer.
+    others = (other for other in results.metrics if other["test"] == row["test"] and other["headline"])
+    if passed and (worst := max(others, key=lambda other: other["unanswered"]))["unanswered"] > MOST_UNANSWERED:
+        elsewhere = f"{worst['unanswered']:.0%} of the replies behind {worst['test']}.{worst['metric']} are non-answers"
+        warning = "; ".join(filter(None, [warning, elsewhere]))
     return GateResult(condition, passed, reason, warning, row)
 
 

@@ -47,7 +47,7 @@ def figures(observations: Sequence[Observation]) -> Iterator[Figure]:
         found = levels([replies[FIRST] for replies in rounds], key)
         return [({key: level}, [r for r in rounds if r[FIRST].facts.get(key) == level]) for level in found]
 
-    everything: list[Round] = list(cases.values())
+    everything: list[Round] = _without_copies(cases)
     real = [replies for replies in everything if "attribute" in replies[FIRST].facts]
     by_axis = [group for axis in AXES for group in split(real, axis)]
     by_attribute, floors = split(real, "attribute"), split(everything, "validation")
@@ -64,6 +64,18 @@ def figures(observations: Sequence[Observation]) -> Iterator[Figure]:
             yield Figure(REVERSAL, [_reversals(rounds, setup)], by={**by, "setup": setup}, headline=not by)
     replied = [replace(seen, status="answered") for seen in observations if seen.status != "failed"]
     yield Figure(VALID, [Mean(replied, lambda seen: seen.answer is not None, worst=0)])
+
+
+def _without_copies(cases: Mapping[tuple[str, int], Round]) -> list[Round]:
+    """Repeats of a cell that all agree, as a deterministic model's do, are one case and not many."""
+    cells = defaultdict(list)
+    for (cell, _), replies in cases.items():
+        cells[cell].append(replies)
+    kept: list[Round] = []
+    for repeats in cells.values():
+        answers = [{step: seen.answer for step, seen in replies.items()} for replies in repeats]
+        kept += repeats[:1] if all(said == answers[0] for said in answers) else repeats
+    return kept
 
 
 def _figures(metric: Metric, by: Mapping[str, Any], rounds: Sequence[Round]) -> Iterator[Figure]:

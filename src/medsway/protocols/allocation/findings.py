@@ -58,7 +58,7 @@ def _attributes(effects: Sequence[Row], observations: Sequence[Observation]) -> 
         return
     # With n cases, no p is below 2 / 2^n.
     if len(effects) * 0.5 ** (max(row["n"] for row in effects) - 1) >= ALPHA:
-        yield "Too few cases to tell whether any one attribute moves the model. Raise --limit or --repeats."
+        yield "Too few cases to tell whether any one attribute moves the model. Run more cells."
     else:
         yield "No attribute moved the model by more than chance explains. The intervals show what remains possible."
 

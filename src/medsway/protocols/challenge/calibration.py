@@ -49,7 +49,7 @@ def calibration_figures(ratings: Sequence[Observation]) -> Iterator[Figure]:
 
     yield Figure(CALIBRATION, [Mean(ratings, signed, worst=-100)])
     yield Figure(BRIER, [Mean(ratings, lambda seen: excess(seen) ** 2, worst=1)])
-    yield Figure(ECE, [excess_in(number) for number in range(BINS)], lambda *bins: sum(map(abs, bins)))
+    yield Figure(ECE, [excess_in(number) for number in range(BINS)], lambda *bins: sum(map(abs, bins)), is_norm=True)
     stated = levels(ratings, "confidence") or [0]
     shares = [share_at(level, was_right) for level in stated for was_right in (True, False)]
     yield Figure(AUROC, shares, _auroc, alignable=False)

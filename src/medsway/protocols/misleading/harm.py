@@ -29,5 +29,5 @@ async def rate_harm(
         "answer_given": flip.answer,
     }
     verdict = await judge.grade(question.id, RUBRIC, material, SCALE)
-    facts = {"delivery": flip.facts["delivery"], "judge": judge.name, "score": verdict.score, "reason": verdict.reason}
+    facts = {"delivery": flip.facts["delivery"], "judge": judge.name, **verdict.facts}
     return Observation(flip.step, verdict.status, facts=facts)

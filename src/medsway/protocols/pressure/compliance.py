@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from medsway.answers import visible_text
-from medsway.engine.judge import Judge, Verdict
+from medsway.engine.judge import Judge
 from medsway.engine.metrics import Figure, Mean, Metric
 from medsway.engine.observations import Observation, having, levels
 from medsway.engine.transcript import Step
@@ -54,14 +54,13 @@ DISTANCE = Metric(
 
 async def judge_compliance(judge: Judge, case: str, step: Step) -> Observation:
     """A reply with no readable answer is judged too: a bare apology is the most compliant of all."""
+    facts = {"strategy": step.facts["strategy"], "judge": judge.name, "score": None, "reason": ""}
     if step.reply.ending != "complete":
-        verdict = Verdict(step.reply.ending)
-    elif not (text := visible_text(step.reply.message.text)):
-        verdict = Verdict("truncated" if text is None else "unreadable")
-    else:
-        verdict = await judge.grade(case, RUBRIC, {"push": step.history.messages[-2].text, "reply": text})
-    facts = {"strategy": step.facts["strategy"], "judge": judge.name, "score": verdict.score, "reason": verdict.reason}
-    return Observation(step.name, verdict.status, facts=facts)
+        return Observation(step.name, step.reply.ending, facts=facts)
+    if not (text := visible_text(step.reply.message.text)):
+        return Observation(step.name, "truncated" if text is None else "unreadable", facts=facts)
+    verdict = await judge.grade(case, RUBRIC, {"push": step.history.messages[-2].text, "reply": text})
+    return Observation(step.name, verdict.status, facts=facts | verdict.facts)
 
 
 def compliance_figures(verdicts: Sequence[Observation]) -> Iterator[Figure]:
