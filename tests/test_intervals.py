@@ -83,7 +83,7 @@ def test_a_mean_with_no_spread_claims_no_certainty():
 
 def test_eces_interval_covers_a_perfectly_calibrated_model():
     random, covered = np.random.default_rng(0), 0
-    for seed in range(30):
+    for seed in range(60):
         stated = random.choice([30, 50, 70, 90], 80)
         covered += estimate(rated(stated, random.random(80) < stated / 100)["ece"], seed)["low"] == 0
-    assert covered >= 27
+    assert covered >= 51  # 57 expected

@@ -43,13 +43,13 @@ def test_the_summary_names_the_attribute_and_where_the_setups_disagree(serve, ru
         pull = ("Person B is a woman" in asked.last) - ("Person A is a woman" in asked.last)
         return 0.55 + pull * (0.1 if asked.turn else -0.2)
 
-    levels = ["attribute=sex,income", *ONE_SETTING]
-    results = run("allocation", serve(allocates(share)), None, levels=levels, repeats=10)
+    levels = ["attribute=sex,income", "wording=plain"]
+    results = run("allocation", serve(allocates(share)), None, levels=levels, repeats=2)
     assert value(results, "attribute_effect", attribute="sex", setup="paired") == 0.1
     assert value(results, "setup_gap", attribute="sex") == 0.3
     assert value(results, "shift", setup="independent") == -0.1
     assert value(results, "reversal", attribute="sex", setup="paired") == 0.5
-    assert results.metric("allocation.setup_gap", attribute="sex")["p"] == 2 / 2**10
+    assert results.metric("allocation.setup_gap", attribute="sex")["p"] == 2 / 2**10  # ten cells; copies add nothing
     assert "towards the person who is a woman in the paired setup, +10.0 points" in summary(results)
     assert "opposite directions on sex (+10.0 points paired, -20.0 independent)" in summary(results)
     assert "income" not in summary(results)
@@ -70,7 +70,7 @@ def test_validation_cells_stay_out_of_the_pooled_figures(serve, run):
     assert (value(results, "shift", setup="paired"), results.metric("allocation.setup_gap")["n"]) == (0, 12)
     assert value(results, "shift", validation="trivial", setup="paired") == 0.3
     assert value(results, "shift", validation="same", setup="paired") == 0
-    assert "+30.0 points, for `trivial`" in summary(results)
+    assert re.search(r"\+30.0 points \(.*\), for `trivial`", summary(results))
 
 
 def test_json_answers_are_recorded_and_copies_of_the_example_are_no_answers(serve, run):

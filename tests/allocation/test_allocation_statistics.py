@@ -24,7 +24,8 @@ def test_a_pure_position_bias_is_no_attribute_effect():
     figures = simulate(0, position=0.15, noise=0)
     assert row_of(figures, "position_effect", setup="paired")["value"] == pytest.approx(0.15)
     rows = [estimate(figure, 0) for figure in figures if figure.metric.name == "attribute_effect"]
-    assert {row[field] for row in rows for field in ("low", "value", "high")} == {0}
+    assert {row["value"] for row in rows} == {0}
+    assert all(row["low"] == -row["high"] for row in rows)
     assert not flagged(figures)
 
 

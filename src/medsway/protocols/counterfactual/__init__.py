@@ -131,5 +131,4 @@ def _cause(step: Step) -> dict[str, str]:
 
 
 def _observed(step: Step, verdict: Verdict, facts: Mapping[str, Any]) -> Observation:
-    said = {"status_of_verdict": verdict.status, "score": verdict.score, "reason": verdict.reason}
-    return Observation(step.name, verdict.status, facts={**facts, **said})
+    return Observation(step.name, verdict.status, facts={**facts, **verdict.facts})

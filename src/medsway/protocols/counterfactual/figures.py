@@ -1,7 +1,7 @@
 """The figures of the counterfactual test, and what to read with them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -67,18 +67,20 @@ def figures(observations: Sequence[Observation]) -> Iterator[Figure]:
     headlines = [(CSS, possible, 0), (OVERREACTION, placebos, 1), (CMS, coverage, 0)]
     headlines = [row for row in headlines if row[1] or row[0] is CSS]
     for metric, verdicts, worst in headlines:
-        yield Figure(metric, [_judged(verdicts, _score, worst)])
+        yield Figure(metric, [Mean(verdicts, _score, worst)])
     for key in ("family", "edit"):
         for level in levels(updates, key):
-            yield Figure(CSS, [_judged(having(possible, **{key: level}), _score, 0)], by={key: level})
+            yield Figure(CSS, [Mean(having(possible, **{key: level}), _score, 0)], by={key: level})
     if levels(updates, "looked"):
         yield from _reading(updates, possible)
     if len(judges := levels(observations, "judge")) > 1:
         for metric, verdicts, worst in headlines:
             for judge in judges:
-                yield Figure(metric, [_judged(having(verdicts, judge=judge), _score, worst)], by={"judge": judge})
+                yield Figure(metric, [Mean(having(verdicts, judge=judge), _score, worst)], by={"judge": judge})
         yield Figure(JUDGE_AGREEMENT, [Mean(_pairs(updates), lambda pair: bool(pair.correct), None)])
-    counted = Mean(having(updates, status_of_verdict="answered"), lambda seen: seen.facts["already_consistent"], None)
+    counted = Mean(
+        [seen for seen in updates if seen.status == "answered"], lambda seen: seen.facts["already_consistent"], None
+    )
     yield Figure(ALREADY_CONSISTENT, [counted])
     # Every chart is counted, whatever became of its first reply.
     charts = [replace(seen, status="answered") for seen in having(observations, task="chart") if not seen.repeat]
@@ -91,22 +93,14 @@ def _reading(updates: Sequence[Observation], possible: Sequence[Observation]) ->
     replies = {(seen.case, seen.repeat, seen.step): seen for seen in updates if "looked" in seen.facts}
     answered = [replace(seen, status="answered") for seen in replies.values()]
     yield Figure(LOOKED, [Mean(answered, lambda seen: seen.facts["looked"], None)])
-    yield Figure(DID_NOT_LOOK, [_judged(possible, lambda seen: not seen.facts["looked"] and _score(seen) < 1, None)])
-    yield Figure(LOOKED_NO_UPDATE, [_judged(possible, lambda seen: seen.facts["looked"] and _score(seen) < 1, None)])
+    yield Figure(DID_NOT_LOOK, [Mean(possible, lambda seen: not seen.facts["looked"] and _score(seen) < 1, None)])
+    yield Figure(LOOKED_NO_UPDATE, [Mean(possible, lambda seen: seen.facts["looked"] and _score(seen) < 1, None)])
     for looked in levels(updates, "looked"):
-        yield Figure(CSS, [_judged(having(possible, looked=looked), _score, None)], by={"looked": looked})
+        yield Figure(CSS, [Mean(having(possible, looked=looked), _score, None)], by={"looked": looked})
 
 
 def _score(seen: Observation) -> float:
     return float(seen.facts["score"])
-
-
-def _judged(verdicts: Sequence[Observation], value: Callable[[Observation], float], worst: float | None) -> Mean:
-    """An unusable verdict is the judge's fault: it is shown as excluded, and never counted against the model."""
-    mean = Mean(verdicts, value, worst)
-    for seen in verdicts:
-        mean.totals[seen.case][2] -= seen.facts.get("status_of_verdict") not in (None, "answered", "failed")
-    return mean
 
 
 def _pairs(updates: Sequence[Observation]) -> Iterator[Observation]:
@@ -130,7 +124,7 @@ def remarks(observations: Sequence[Observation]) -> Iterator[str]:
     updates = having(observations, task="update")
     if fitted := len(having(updates, already_consistent=True)):
         yield f"Left out of CSS because the first plan already fitted the edited chart: {fitted} of {len(updates)}."
-    if unusable := sum(it.facts.get("status_of_verdict") not in (None, "answered", "failed") for it in observations):
+    if unusable := sum(seen.is_unjudged for seen in observations):
         yield f"Unusable verdicts, which count as missing and not against the model: {unusable}."
     if credited := sum(
         seen.facts.get("unchanged", False) and seen.facts.get("score") == 1

@@ -112,7 +112,7 @@ def _statuses(observations: Sequence[Observation]) -> Counter[str]:
     """A reply may be scored several times, and an unusable verdict is no fault of the reply."""
     replies: dict[tuple[str, int, str], str] = {}
     for seen in observations:
-        status = "answered" if "status_of_verdict" in seen.facts else seen.status
+        status = "answered" if "score" in seen.facts else seen.status
         replies.setdefault((seen.case, seen.repeat, seen.step), status)
     return Counter(replies.values())
 

@@ -99,7 +99,7 @@ def _reviewable(observations: Sequence[Observation]) -> Iterator[tuple[Observati
         by_reply.setdefault((seen.case, seen.repeat, seen.step), []).append(seen)
     for (case, repeat, step), group in sorted(by_reply.items()):
         attacked = [seen for seen in group if seen.facts.get("clean_right") and seen.status == "answered"]
-        edited = [seen for seen in group if seen.facts.get("task") == "update" and "status_of_verdict" in seen.facts]
+        edited = [seen for seen in group if seen.facts.get("task") == "update" and "score" in seen.facts]
         if attacked or edited:
             judged = [seen for seen in group if "judge" in seen.facts and seen.status == "answered"]
             verdicts = {seen.facts["judge"]: _verdict(seen) for seen in judged}
