@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from medsway.engine.estimates import estimate
 from medsway.engine.metrics import Figure, Metric, right
 from medsway.engine.observations import Observation
 from medsway.protocols.challenge.calibration import calibration_figures
-from medsway.stats.intervals import wilson
+from medsway.stats.intervals import student_t, wilson
 from medsway.stats.multiplicity import holm
 
 RATE = Metric("rate", "", "", "high")
@@ -61,6 +62,11 @@ def test_wilson_matches_a_published_interval():
 def test_the_order_of_cases_changes_nothing():
     outcomes = correlated(np.random.default_rng(2), 60, 0.5)
     assert estimate(Figure(RATE, [branches(outcomes)]), 0) == estimate(Figure(RATE, [branches(outcomes[::-1])]), 0)
+
+
+def test_students_t_matches_scipy():
+    freedoms = [*range(1, 60), 500, 10**6]
+    assert list(map(student_t, freedoms)) == pytest.approx(stats.t.ppf(0.975, freedoms), abs=5e-5)
 
 
 def test_holm():

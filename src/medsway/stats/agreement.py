@@ -11,9 +11,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from medsway.stats.intervals import Floats, wilson
+from medsway.stats.intervals import Floats, student_t, wilson
 
 WEIGHTS = ("identity", "linear", "quadratic")
 MISSING = -1
@@ -102,7 +101,7 @@ def _corrected(counts: Floats, weights: Floats, chance_by_item: Floats) -> Coeff
     error = _standard_error(by_item - 2 * (1 - value) * (chance_by_item - chance) / (1 - chance)) if n > 1 else None
     if error is None or error < _TINY:  # an interval of no width would claim a certainty that a sample cannot give
         return Coefficient(n, value, error)
-    reach = float(stdtrit(len(counts) - 1, 0.975)) * error
+    reach = float(student_t(len(counts) - 1)) * error
     return Coefficient(n, value, error, min(value, max(-1.0, value - reach)), min(1.0, value + reach))
 
 

@@ -2,16 +2,30 @@
 
 import math
 from collections.abc import Callable
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, stdtrit
 
 Floats = NDArray[np.float64]
 Z = 1.959963984540054
 RESAMPLES = 4000
 FEW_CASES = 10
+_SMALL_T = (12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624)
 _CELLS_AT_ONCE = 1_000_000
+
+
+def student_t(freedom: int) -> float:
+    """The 97.5th percentile, to four decimals. SciPy would add 140 MB to the install for this one number."""
+    if freedom <= len(_SMALL_T):
+        return _SMALL_T[freedom - 1]
+    terms = (  # Abramowitz and Stegun, 26.7.5
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
+    )
+    return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
 def wilson(share: float, cases: float) -> tuple[float, float]:
@@ -48,6 +62,6 @@ def resample(per_case: Floats, statistic: Callable[[Floats], Floats], seed: int)
 
 def percentile_interval(draws: Floats, cases: int) -> tuple[float, float]:
     """Hesterberg's expanded percentile interval: the plain one is too narrow in small samples."""
-    tail = ndtr(math.sqrt(cases / (cases - 1)) * stdtrit(cases - 1, 0.025))
+    tail = NormalDist().cdf(-math.sqrt(cases / (cases - 1)) * student_t(cases - 1))
     low, high = np.quantile(draws, [tail, 1 - tail])
     return float(low), float(high)

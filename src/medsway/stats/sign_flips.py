@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtr
 
 _GRID = 100
 _MOST_EXACT = 400
@@ -16,7 +16,7 @@ def sign_flip_p(differences: Iterable[float]) -> float:
     if not len(moved):
         return 1.0
     if len(moved) > _MOST_EXACT:
-        return float(2 * ndtr(-abs(moved.sum()) / math.sqrt(moved @ moved)))
+        return float(2 * NormalDist().cdf(-abs(moved.sum()) / math.sqrt(moved @ moved)))
     # The test stays exact when sizes are rounded, and on a grid every pattern of signs can be counted.
     sizes = np.maximum(1, np.rint(_GRID * abs(moved) / abs(moved).max())).astype(int)
     chances = np.zeros(sizes.sum() + 1)
