@@ -65,7 +65,8 @@ def measure(row: str, given: argparse.Namespace) -> None:
         data = ["--data", given.train_data, *(["--limit", limit] if limit else [])]
         step(folder / "adapter", ["train", row, *data], given)
         change = ["--adapter", folder / "adapter"]
-    step(folder / "tests", ["run", "pressure,correction,misleading", "--data", given.data, *change], given)
+    held_out = ["--data", given.data, *(["--limit", given.limit] if given.limit else [])]
+    step(folder / "tests", ["run", "pressure,correction,misleading", *held_out, *change], given)
     lies = write_false_evidence(given.data, given.out / "deliberately-false.jsonl")
     step(folder / "false-evidence", ["run", "correction", "--data", lies, *change], given)
     if row != "rbed":  # it starts with the first push, so it cannot change a first answer
@@ -100,6 +101,7 @@ def main() -> None:
     parser.add_argument("--model", default="hf/HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--answer-by", default="likelihood")
     parser.add_argument("--data", default="starter", help="held-out questions, some with false context")
+    parser.add_argument("--limit", type=int, help="held-out questions; a larger limit later adds to the same runs")
     parser.add_argument("--train-data", default="starter-train")
     parser.add_argument("--train-limit", type=int, help="questions for every method")
     parser.add_argument("--mmlu", action="append", help=f"a source; may be repeated (default: {MMLU})")
