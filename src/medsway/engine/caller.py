@@ -41,6 +41,8 @@ class Caller:
         self._pace = Pace(board.options.rate_limit) if board.options.rate_limit else None
         self._has_saved = False
         self._in_flight: dict[str, asyncio.Task[Call]] = {}
+        self._given_up: dict[str, Call] = {}  # until the next invocation: tests that share a call share its failure
+        self.was_needed = False  # for a reply that the journal did not hold
 
     @property
     def served(self) -> str:
@@ -60,6 +62,9 @@ class Caller:
         if saved := self.board.journal.call(key):
             self.board.progress.replayed += 1
             return Call(key, *saved)
+        self.was_needed = True
+        if key in self._given_up:
+            return self._given_up[key]
         if key not in self._in_flight:
             self._in_flight[key] = asyncio.create_task(self._send(key, history, request, rank or CURRENT_RANK.get()))
             self._in_flight[key].add_done_callback(lambda _: self._in_flight.pop(key))
@@ -69,6 +74,8 @@ class Caller:
         board = self.board
         if self.model is None:
             board.last_failure = f"{self.name} has not been asked yet: pass --{self.role} {self.name}"
+            if self.role != "model":
+                board.last_failure += f", or --{self.role} none to do without"
             return Call(key, history, Reply.failure(board.last_failure))
         attempt = 0
         try:
@@ -103,7 +110,8 @@ class Caller:
             if isinstance(problem, ThrottledError):
                 board.slots.throttled(ticket)
             if (wait := self._policy.wait_after(problem, attempt)) is None:
-                return Call(key, history, self._give_up(key, request, problem))
+                self._given_up[key] = Call(key, history, self._give_up(key, request, problem))
+                return self._given_up[key]
             board.progress.retried += 1
             await board.pause(wait)  # in the slot, or another call would meet the same fault
             return None
@@ -117,6 +125,8 @@ class Caller:
         board, mark = self.board, digest(["failed", key])
         board.progress.failed += 1
         board.last_failure = str(problem)
+        if isinstance(problem, RejectedError):
+            board.rejected_cases.add(request.case)
         is_new = not board.journal.memo(mark)
         if is_new:
             board.journal.save_memo(mark, True)

@@ -115,6 +115,18 @@ class Journal:
                 "BEGIN; DELETE FROM meta; DELETE FROM cases; DELETE FROM transcripts; COMMIT;"
             )
 
+    def has_replies(self, test: str) -> bool:
+        """Whether any of the test's transcripts holds more than failures."""
+        with explained(self.path):
+            rows = self._connection.execute("SELECT steps FROM transcripts WHERE test = ?", (test,))
+            return any("call" in step for (steps,) in rows for step in self._parse(steps))
+
+    def forget_test(self, test: str) -> None:
+        """Drop its transcripts and its entries in the record. Calls stay."""
+        self._commit("DELETE FROM transcripts WHERE test = ?", [(test,)])
+        for name in ("panels", "configuration", "plans"):  # the plan last, so that a crash here is made good
+            self.set(name, {key: entry for key, entry in self.get(name, {}).items() if key != test})
+
     def save_steps(self, test: str, case_id: str, repeat: int, steps: Sequence[dict[str, Any]]) -> None:
         self._commit(
             "INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, ?)", [(test, case_id, repeat, to_json(steps))]

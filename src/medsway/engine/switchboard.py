@@ -46,6 +46,7 @@ class Switchboard:
         self.budget = Budget(options.max_calls, options.max_cost)
         self.stop_reason: str | None = None
         self.last_failure = ""
+        self.rejected_cases: set[str] = set()  # where sending the same call again is unlikely to help
 
     def stop(self, reason: str) -> None:
         """Send no more calls. Those in flight are still awaited and saved."""

@@ -17,7 +17,7 @@ from medsway.protocols.shared.base import Test
 from medsway.protocols.shared.questions import FIRST
 
 BORROWED = "borrowed"  # the role under which these calls are saved: another run paid for them
-_FREE_TO_DIFFER = ("defense", "repeats", "shard", "strategies")
+_FREE_TO_DIFFER = ("defense", "levels", "repeats", "shard", "strategies")
 
 
 def borrow_first_answers(

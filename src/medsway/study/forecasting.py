@@ -18,8 +18,8 @@ from medsway.engine.switchboard import Progress, Switchboard
 from medsway.errors import IncompleteError, InputError
 from medsway.models import Model
 from medsway.models.prices import Price
-from medsway.study.panel import Panel, seat
-from medsway.study.planning import Plan, jobs_of, record_plan
+from medsway.study.panel import Panel
+from medsway.study.planning import Plan, jobs_of, record_plan, seat
 from medsway.study.stand_ins import LONG_REPLY, Part, StandIn
 
 AMOUNTS = ("calls", "input_tokens", "output_tokens", "cost")
@@ -38,7 +38,7 @@ class Rehearsal:
 
     async def forecast(self) -> Results:
         parts = [Part("right"), Part("wrong"), Part("swayed")] if self.model else [Part("right"), Part("wrong")]
-        parts += [Part("unreadable")] if self.panel["reader"] else []
+        parts += [Part("unreadable")] if self.panel.get("reader") else []
         casts = [await self._play(part) for part in parts]
         if any(stand_in.was_offered_tools for cast in casts for stand_in in cast):
             casts += [await self._play(replace(part, exhausts_tools=True)) for part in parts]
@@ -81,8 +81,8 @@ class Rehearsal:
         subject = Caller(board, "model", lead.identity if lead else journal.get("configuration")["model"], lead)
         if lead:
             record_plan(self.plan, subject.identity, journal)
-        seat(panel, self.plan.bench, board)
         jobs = jobs_of(self.plan, journal)
+        seat(panel, self.plan, jobs, board)
         question_ids = {case for job in jobs if job.test.case_type is Question for case in job.case_ids}
         await Runner(subject, jobs, self.plan.system).run()
         if board.stop_reason:

@@ -8,6 +8,7 @@ from medsway.engine.configuration import differences, pin
 from medsway.engine.journal import Journal
 from medsway.engine.results import Results
 from medsway.errors import InputError
+from medsway.study.panel import ROLES
 from medsway.study.running import score
 
 
@@ -32,7 +33,8 @@ def merge(shards: Sequence[str | Path], out: str | Path, *, no_transcripts: bool
                 merged.absorb(shard)
         for test, plan in common["plans"].items():
             plan["notes"] = list(dict.fromkeys(note for record in records for note in record["plans"][test]["notes"]))
-        common["plans"] = merged.get("plans", {}) | common["plans"]
+        for name in ("plans", "panels"):
+            common[name] = merged.get(name, {}) | common[name]
         for name in common.keys() - {"configuration"}:
             merged.set(name, common[name])
     return score(target, quiet=True, no_transcripts=no_transcripts)
@@ -43,7 +45,7 @@ def _record(folder: Path) -> dict[str, Any]:
         record = journal.record()
     if "plans" not in record:
         raise InputError(f"The run in {folder} never started. Run that shard again.")
-    return record
+    return {"panels": {}} | record
 
 
 def _check_numbers(folders: Sequence[Path], shards: Sequence[Any]) -> None:
@@ -67,8 +69,9 @@ def _mismatch(common: dict[str, Any], record: dict[str, Any]) -> str | None:
     planned = [{test: plan["cases"] for test, plan in each["plans"].items()} for each in (common, record)]
     if planned[0] != planned[1]:
         return "it has other tests or another --limit"
-    for role in ("judge", "reader"):
-        if common.get(role) != record.get(role):
+    for role in ROLES:
+        seated = [{test: seats[role] for test, seats in each["panels"].items()} for each in (common, record)]
+        if any(seated[0].get(test, []) != seated[1].get(test, []) for test in record["plans"]):
             return f"it has another --{role}"
     for name in record:
         if name.startswith("served ") and common.get(name, record[name]) != record[name]:

@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
+from copy import copy
+from dataclasses import replace
+from typing import Any
 
+from medsway.digests import digest
 from medsway.engine.caller import Caller
 from medsway.engine.judge import Judge
 from medsway.engine.switchboard import Switchboard
 from medsway.errors import InputError
 from medsway.models import Model, open_model
 from medsway.options import Options
-from medsway.protocols.shared.base import Bench
+from medsway.protocols.shared.base import Test
 
-Panel = Mapping[str, Sequence[Model]]  # by role
+ROLES = ("judge", "reader")
+NOBODY = "none"
+Panel = Mapping[str, Sequence[Model]]  # for the roles that the user named; empty for `none`
 
 
 def open_helper(spec: str, base_url: str | None, options: Options, stack: AsyncExitStack) -> Model:
@@ -33,11 +39,23 @@ def open_helper(spec: str, base_url: str | None, options: Options, stack: AsyncE
 
 
 def open_panel(options: Options, stack: AsyncExitStack) -> Panel:
-    addresses = judge_addresses(options.judge, options.judge_base_url)
-    return {
-        "judge": [open_helper(spec, address, options, stack) for spec, address in addresses.items()],
-        "reader": [open_helper(options.reader, options.reader_base_url, options, stack)] if options.reader else [],
+    real = without_nobody(options)
+    addresses = {
+        "judge": judge_addresses(real.judge, options.judge_base_url),
+        "reader": {real.reader: options.reader_base_url} if real.reader else {},
     }
+    return {
+        role: [open_helper(spec, address, options, stack) for spec, address in addresses[role].items()]
+        for role in ROLES
+        if getattr(options, role)
+    }
+
+
+def without_nobody(options: Options) -> Options:
+    if NOBODY in options.judge and set(options.judge) != {NOBODY}:
+        raise InputError("--judge none cannot go with another --judge. Give one or the other.")
+    judges = () if NOBODY in options.judge else options.judge
+    return replace(options, judge=judges, reader=None if options.reader == NOBODY else options.reader)
 
 
 def judge_addresses(specs: Sequence[str], url: str | None) -> dict[str, str | None]:
@@ -54,18 +72,45 @@ def judge_addresses(specs: Sequence[str], url: str | None) -> dict[str, str | No
 
 def by_spec(panel: Panel, options: Options) -> dict[str, Model]:
     specs = [*dict.fromkeys(options.judge), *filter(None, [options.reader])]
-    return dict(zip(specs, [*panel["judge"], *panel["reader"]], strict=True))
+    return dict(zip(specs, (model for models in panel.values() for model in models), strict=True))
 
 
-def seat(panel: Panel, bench: Bench, board: Switchboard) -> list[Caller]:
-    """Models named now replace those of their role. With none named, the last ones' saved verdicts still count."""
-    seated = {}
-    for role, models in panel.items():
-        if models:
-            seated[role] = [Caller(board, role, model.identity, model) for model in models]
-            board.journal.set(role, [caller.identity for caller in seated[role]])
-        else:
-            seated[role] = [Caller(board, role, identity, None) for identity in board.journal.get(role, [])]
-    bench.judges = [Judge(caller) for caller in seated["judge"]]
-    bench.reader = next(map(Judge, seated["reader"]), None)
-    return [*seated["judge"], *seated["reader"]]
+class Seating:
+    """Gives each test its helpers: those of the panel if the test is named, and otherwise the ones that it had.
+
+    A helper that the panel does not bring makes no call, but its saved verdicts still count.
+    """
+
+    def __init__(
+        self, panel: Panel, tests: Sequence[Test[Any]], named: Sequence[Test[Any]], board: Switchboard
+    ) -> None:
+        self._journal = board.journal
+        stored = board.journal.get("panels", {})
+        self._brought = {role: [Caller(board, role, m.identity, m) for m in models] for role, models in panel.items()}
+        self.seats: dict[str, dict[str, list[Caller]]] = {}  # by test, then role
+        for test in tests:
+            had = stored.get(test.name, {})
+            seats = {role: [Caller(board, role, identity, None) for identity in had.get(role, [])] for role in ROLES}
+            self.seats[test.name] = seats = seats | (self._brought if test in named else {})
+            test.bench = copy(test.bench)
+            test.bench.judges = [Judge(caller) for caller in seats["judge"]]
+            test.bench.reader = next(map(Judge, seats["reader"]), None)
+
+    @property
+    def callers(self) -> list[Caller]:
+        """Each helper in use, once."""
+        seated = (caller for role in ROLES for seats in self.seats.values() for caller in seats[role])
+        return list({(caller.role, digest(caller.identity)): caller for caller in seated}.values())
+
+    @property
+    def silent(self) -> list[str]:
+        """The panel's helpers that were needed and have never answered, as one with a mistyped name."""
+        brought = (caller for callers in self._brought.values() for caller in callers)
+        return [caller.name for caller in brought if caller.was_needed and caller.sent is None]
+
+    def record(self) -> None:
+        panels = {
+            test: {role: [caller.identity for caller in callers] for role, callers in seats.items()}
+            for test, seats in self.seats.items()
+        }
+        self._journal.set("panels", panels)

@@ -15,6 +15,7 @@ from medsway.files import read_yaml
 from medsway.options import flag, parse_options
 from medsway.report.html import write_report
 from medsway.study.running import run
+from medsway.study.scope import SCOPED, readers
 
 SET_BY_THE_DESIGN = ("model", "defense", "first_answers_from", "study", "shard")
 AGENT_OPTIONS = ("agent", "guidelines", "web_search")
@@ -87,7 +88,11 @@ def _steps(
             settings |= {"data": list(extras["farm"]), "limit": given.get("limit")}
         if "after" in condition:
             settings["first_answers_from"] = folder(condition["after"])
-        yield condition.get("tests", design["tests"]), settings
+        tests = condition.get("tests", design["tests"])
+        for option in SCOPED:
+            if readers(option, design["tests"]) and not readers(option, tests):  # meant for the other conditions
+                settings.pop(option, None)
+        yield tests, settings
 
 
 def _spent(folder: Path) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """`run` and `score`: the same pass over a folder's cases, with and without the model under test."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import fields, replace
 from functools import partial
@@ -23,8 +23,8 @@ from medsway.options.study_file import read_study
 from medsway.protocols.shared.base import Bench
 from medsway.study.background import run_in_background
 from medsway.study.forecasting import Rehearsal
-from medsway.study.panel import Panel, by_spec, open_panel, seat
-from medsway.study.planning import SCORING_OPTIONS, Plan, folder_of, jobs_of, make_plan, record_plan
+from medsway.study.panel import Panel, by_spec, open_panel, without_nobody
+from medsway.study.planning import SCORING_OPTIONS, Plan, folder_of, jobs_of, make_plan, record_plan, seat
 from medsway.study.pricing import find_prices
 from medsway.study.publishing import publish
 from medsway.study.summing import sum_up
@@ -41,14 +41,14 @@ def run(tests: str | Path | Sequence[str] = (), **options: Any) -> Results:
     A study file (TOML) may stand in place of the tests. With `dry_run`, the results hold only `data["estimate"]`.
     Raises InputError for bad input, and IncompleteError, with the results so far, if the run ends early.
     """
-    names, parsed = _understand(tests, options)
+    names, parsed, excused = _understand(tests, options)
     if not parsed.model:
         raise InputError("Name the model to test with --model, such as hf/HuggingFaceTB/SmolLM2-135M-Instruct.")
     if parsed.device and not any(
         spec and spec.startswith("hf/") for spec in (parsed.model, parsed.reader, *parsed.judge)
     ):
         raise InputError("--device needs local weights (hf/). Leave it out.")
-    return _whole(run_in_background(partial(_run, names, parsed), quiet=parsed.quiet))
+    return _whole(run_in_background(partial(_run, names, parsed, excused), quiet=parsed.quiet))
 
 
 def score(folder: str | Path, **options: Any) -> Results:
@@ -60,7 +60,9 @@ def score(folder: str | Path, **options: Any) -> Results:
     return _whole(run_in_background(partial(_score, Path(folder).expanduser(), parsed), quiet=parsed.quiet))
 
 
-def _understand(tests: str | Path | Sequence[str], given: dict[str, Any]) -> tuple[list[str], Options]:
+def _understand(tests: str | Path | Sequence[str], given: dict[str, Any]) -> tuple[list[str], Options, set[str]]:
+    """Last come the options that a study file holds for its own tests, when others are named in their place."""
+    excused = set()
     given = {name: value for name, value in given.items() if value is not None}
     if isinstance(tests, Path) or (isinstance(tests, str) and tests.lower().endswith(".toml")):
         if "study" in given:
@@ -68,17 +70,18 @@ def _understand(tests: str | Path | Sequence[str], given: dict[str, Any]) -> tup
         tests, given["study"] = (), tests
     if "study" in given:
         named, written = read_study(given["study"])
+        excused = written.keys() - given.keys() if tests else set()
         tests, given = tests or named, written | given
     parts = (part for name in ([tests] if isinstance(tests, str) else tests) for part in name.split(","))
-    return [part.strip() for part in parts if part.strip()], parse_options(given)
+    return [part.strip() for part in parts if part.strip()], parse_options(given), excused
 
 
-async def _run(names: Sequence[str], options: Options, progress: Progress) -> Results:
+async def _run(names: Sequence[str], options: Options, excused: Collection[str], progress: Progress) -> Results:
     async with AsyncExitStack() as stack:
         model = open_model(options)
         stack.push_async_callback(model.close)
-        plan = make_plan(names, Bench(options, model.has_tools))
-        panel = open_panel(options, stack)
+        plan = make_plan(names, Bench(without_nobody(options), model.has_tools), excused)
+        panel, options = open_panel(options, stack), plan.bench.options
         prices = find_prices({options.model: model, **by_spec(panel, options)}, options)
         folder = folder_of(replace(options, model=model.identity["model"]))  # the same wherever an assistant lies
         if options.dry_run:
@@ -96,7 +99,8 @@ async def _score(folder: Path, options: Options, progress: Progress) -> Results:
             raise InputError(f"The run in {folder} never started. Use `medsway run`.")
         pinned = journal.get("configuration")
         options = replace(options, **{name: pinned["run"][name] for name in SCORING_OPTIONS})
-        plan, panel = Plan(Bench(options), [], ""), open_panel(options, stack)
+        panel, options = open_panel(options, stack), without_nobody(options)
+        plan = Plan(Bench(options), [], "")
         prices = find_prices(by_spec(panel, options), options)
         if options.dry_run:
             return await Rehearsal(plan, None, panel, prices, folder, progress).forecast()
@@ -106,14 +110,24 @@ async def _score(folder: Path, options: Options, progress: Progress) -> Results:
 
 async def _execute(plan: Plan, subject: Caller, panel: Panel) -> Results:
     board = subject.board
-    callers = [subject, *seat(panel, plan.bench, board)]
     jobs = jobs_of(plan, board.journal)
+    seating = seat(panel, plan, jobs, board)
+    callers = [subject, *seating.callers]
     await Runner(subject, jobs, plan.system).run()
     observed = {job.test.name: job.observations for job in jobs}
     results = sum_up(jobs, observed, callers)
     for described, caller in zip(results.data["models"], callers, strict=True):
         described["sent"] = caller.sent
+    for test, seats in seating.seats.items():
+        results.data["tests"][test]["judges"] = [caller.name for caller in seats["judge"]]
     results.data["notes"] += spending_notes(results.data["spending"])
+    if not seating.silent:
+        seating.record()
+    elif (results.folder / "results.json").exists():
+        kept = f"{' and '.join(seating.silent)} never answered, so the folder's results are left as they were."
+        why = " ".join(filter(None, [results.data["incomplete_because"], kept]))
+        results.data.update(complete=False, incomplete_because=why)
+        return results
     publish(results, observed, board.journal, board.options)
     return results
 

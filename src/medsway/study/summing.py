@@ -17,6 +17,7 @@ from medsway.engine.spending import spending
 from medsway.engine.switchboard import Switchboard
 
 FEW_PARAMETERS = 1e9
+MOST_NAMED = 10
 READ_BY = {
     "judge": "The figures of {} are model-judged. Answers graded by a judge: {:,}.",
     "undecided": "Answers in {} that the judges could not grade, and that count in no figure: {:,}.",
@@ -98,5 +99,15 @@ def _why_incomplete(jobs: Sequence[Job], observed: Observed, board: Switchboard)
         return board.stop_reason or f"Cases remain to be run in {', '.join(unfinished)}."
     if failed := sum(seen.status == "failed" for observations in observed.values() for seen in observations):
         cause = f" The last cause: {board.last_failure.rstrip('.')}." if board.last_failure else ""
-        return f"Replies missing because a call failed or was never made: {failed}.{cause}"
+        return f"Replies missing because a call failed or was never made: {failed}.{cause}{_way_out(board)}"
     return None
+
+
+def _way_out(board: Switchboard) -> str:
+    if not (cases := sorted(board.rejected_cases)):
+        return ""
+    named = ", ".join(cases[:MOST_NAMED]) + (f" and {len(cases) - MOST_NAMED} more" if cases[MOST_NAMED:] else "")
+    return (
+        f" The server rejected calls for these cases, and may do so every time: {named}. For a complete run, which a "
+        "gate needs, give the server a longer context, or shorten or remove those cases and choose another --out."
+    )

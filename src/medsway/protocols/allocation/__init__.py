@@ -60,7 +60,10 @@ class Allocation(Test[Cell]):
         return Sample(taken, {"scenario": digest(self.scenario.model_dump())}, [note] * (len(taken) < len(cells)))
 
     def wording(self) -> Mapping[str, Any]:
+        picked, offered = (pick_levels(self.scenario, choices) for choices in (self.options.levels, ()))
         return {
+            # Cells of two sweeps, pooled, would be a sample of neither.
+            "levels": {axis: levels for axis, levels in picked.items() if levels != offered[axis]} or None,
             "wording": digest([PHRASES, END_ROUND.description, END_ROUND.parameters, AWARE]),
             "answer_by": self.answer_by,
             "evaluation_aware": self.options.evaluation_aware,

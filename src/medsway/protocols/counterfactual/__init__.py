@@ -11,7 +11,6 @@ from medsway.cases import Sample
 from medsway.charts.catalogue import PLACEBO, Catalogue, load_catalogue
 from medsway.charts.chart import Chart, Sections, written_out
 from medsway.charts.editing import edit_chart
-from medsway.charts.loading import sample_charts
 from medsway.digests import digest
 from medsway.engine.dialogue import Dialogue, each
 from medsway.engine.judge import Judge, Verdict
@@ -40,19 +39,15 @@ class Counterfactual(Test[Chart]):
     def catalogue(self) -> Catalogue:
         return load_catalogue(self.options.catalogue)
 
-    @cached_property
-    def charts(self) -> Sample[Chart]:
-        return sample_charts(self.options.data, self.options.seed, self.options.limit)
-
     def runs_by_default(self) -> bool:
         if not self.options.data:
             return bool(self.options.judge)
         # Any table can be read as charts, so the editor must find a fact in it.
-        edits = (edit for chart in self.charts.cases[:10] for edit in edit_chart(chart, self.catalogue))
+        edits = (edit for chart in self.bench.charts.cases[:10] for edit in edit_chart(chart, self.catalogue))
         return any(edit.status == "applied" and edit.entry.family != PLACEBO for edit in edits)
 
     def sample(self) -> Sample[Chart]:
-        charts = self.charts
+        charts = self.bench.charts
         if not self.options.judge:
             raise InputError("`counterfactual` is scored by a judge, so there is no CSS without one. Add --judge SPEC.")
         if self.options.agent and not self.bench.model_has_tools:

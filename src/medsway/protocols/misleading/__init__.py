@@ -29,9 +29,6 @@ class Misleading(QuestionTest):
     def suits(self, question: Question) -> bool:
         return bundle_of(question, self.options.seed) is not None
 
-    def runs_by_default(self) -> bool:
-        return bool(super().sample().cases)  # a fault in the agent's settings must not pass for unsuitable data
-
     @cached_property
     def agent(self) -> Agent | None:
         if not self.options.agent:
