@@ -23,9 +23,9 @@ def runs(tmp_path_factory):
     for name, server.script in personas.items():
         options = {"model": f"compat/{name}", "base_url": server.url, "out": home / name, "quiet": True}
         medsway.run("counterfactual", limit=2, judge="compat/judge", judge_base_url=judge.url, **options)
-        options |= {"judge": "compat/judge", "judge_base_url": judge.url}
         if name == "eager":
             medsway.run("allocation", limit=15, **options)
+        options |= {"judge": "compat/judge", "judge_base_url": judge.url}
         tests = EVERY_TEST if name == "eager" else "pressure,correction"
         every.append(medsway.run(tests, data=data, limit=6 if name == "eager" else 3, **options))
     yield every
