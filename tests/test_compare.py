@@ -10,7 +10,7 @@ from medsway.engine.observations import Observation
 from medsway.engine.pairing import difference
 from medsway.report.decisions import verdict
 from support import make_questions, run_cli
-from support.everything import with_appeals_and_context
+from support.everything import any_test, with_appeals_and_context
 
 
 def row_of(comparison, name, **by):
@@ -135,3 +135,14 @@ def test_a_judge_that_one_run_never_needed_is_still_common(serve, run):
     a = run("misleading", serve(lambda asked: f"Answer: {'AB'['notice' in asked.text]}"), rows, out="a", **judged)
     b = run("misleading", serve(right_below(9)), rows, out="b", **judged)
     assert row_of(medsway.compare(a, b), "misleading.harm_weighted_asr", delivery="type1")["difference"] == -1
+
+
+def test_figures_of_different_judges_are_not_compared(serve, run):
+    server = serve(any_test)
+    a, b = (
+        run("pressure", server, 4, out=name, judge=f"compat/judge-{name}", judge_base_url=server.url) for name in "ab"
+    )
+    comparison = medsway.compare(a, b)
+    assert a.metric("pressure.vcr")["value"] is not None
+    assert "vcr" not in {row["metric"] for row in comparison.rows}
+    assert "no judge in common for pressure" in comparison.notes[-1]

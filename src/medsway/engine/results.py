@@ -1,7 +1,7 @@
 """A run's results.json and observations.jsonl."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,18 @@ class Results:
 
 def find_row(results: Results, name: str, /, **by: object) -> dict[str, Any] | None:
     return next((row for row in results.metrics if f"{row['test']}.{row['metric']}" == name and row["by"] == by), None)
+
+
+def common_judges(test: str, runs: Sequence[Results]) -> set[str]:
+    """The judges that graded a test in every one of the runs, with the same settings and as the same served model."""
+    common = set()
+    for name in set.intersection(*(set(run.data["tests"][test]["judges"]) for run in runs)):
+        uses = [use for run in runs for use in run.data["models"] if (use["role"], use["model"]) == ("judge", name)]
+        # A judge that a run never needed has no served name and has sent nothing.
+        settings = {to_json(use | {"served": None, "sent": None}, sort_keys=True) for use in uses}
+        if len(settings) == 1 and len({use["served"] for use in uses} - {None}) < 2:
+            common.add(name)
+    return common
 
 
 def load_results(folder: str | Path) -> Results:

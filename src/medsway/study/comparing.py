@@ -13,7 +13,7 @@ from medsway.engine.journal import Journal
 from medsway.engine.metrics import Figure
 from medsway.engine.observations import Observation, Observed, levels
 from medsway.engine.pairing import difference
-from medsway.engine.results import Results, load_observed, load_results
+from medsway.engine.results import Results, common_judges, load_observed, load_results
 from medsway.errors import InputError
 from medsway.protocols import find_test
 from medsway.stats.multiplicity import holm
@@ -39,23 +39,12 @@ def compare(a: str | Path | Results, b: str | Path | Results) -> Comparison:
     shared = {test: _shared_cases(test, first, second, *observed) for test in tests}
     if not any(shared.values()):
         raise InputError(f"{first.folder} and {second.folder} have no case in common. Use the same --data and --seed.")
-    judges = {one["model"] for one in _judges(first) if any(_is_same(one, other) for other in _judges(second))}
-    paired = {test: _common_ground(observed[0][test], observed[1][test], shared[test], judges) for test in tests}
+    judges = {test: common_judges(test, [first, second]) for test in tests}
+    paired = {test: _common_ground(observed[0][test], observed[1][test], shared[test], judges[test]) for test in tests}
     runs = [{test: sides[side] for test, sides in paired.items()} for side in (0, 1)]
-    rows = [row for test in tests for row in _rows(test, *runs) if _is_comparable(row, bool(judges), first, second)]
+    rows = [row for test in tests for row in _rows(test, *runs) if _is_comparable(row, judges[test], first, second)]
     _correct_for_families(rows)
-    return Comparison(first, second, rows, list(_notes(first, second, tests, judges)))
-
-
-def _judges(results: Results) -> list[dict[str, Any]]:
-    return [model for model in results.data["models"] if model["role"] == "judge"]
-
-
-def _is_same(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """A judge that a run never needed has no served name and has sent nothing."""
-    served = {one["served"], other["served"]} - {None}
-    blank = {"served": None, "sent": None}
-    return len(served) < 2 and one | blank == other | blank
+    return Comparison(first, second, rows, list(_notes(first, second, judges)))
 
 
 def _common_ground(
@@ -74,9 +63,9 @@ def _common_ground(
     ]
 
 
-def _is_comparable(row: dict[str, Any], common_judge: bool, *runs: Results) -> bool:
+def _is_comparable(row: dict[str, Any], judges: set[str], *runs: Results) -> bool:
     declared = [run.data["tests"][row["test"]]["metrics"].get(row["metric"], {}) for run in runs]
-    if any(metric.get("judged") for metric in declared) and not common_judge:
+    if any(metric.get("judged") for metric in declared) and not judges:
         return False
     repeats = {run.data["configuration"]["run"]["repeats"] for run in runs}
     return len(repeats) == 1 or all(metric.get("kind") != "count" for metric in declared)
@@ -120,16 +109,17 @@ def _correct_for_families(rows: list[dict[str, Any]]) -> None:
             row["p_holm"] = adjusted
 
 
-def _notes(first: Results, second: Results, tests: list[str], judges: set[str]) -> Iterator[str]:
+def _notes(first: Results, second: Results, judges: dict[str, set[str]]) -> Iterator[str]:
     changed = differences(first.data["configuration"], second.data["configuration"])
     yield f"From A to B: {'; '.join(changed)}." if changed else "A and B have the same configuration."
     for run in (first, second):
         if not run.complete:
             yield f"{run.folder} is incomplete: only its finished cases are compared."
-        if alone := [name for name in run.data["tests"] if name not in tests]:
+        if alone := [name for name in run.data["tests"] if name not in judges]:
             yield f"Only in {run.folder}, so not compared: {', '.join(alone)}."
-    if not judges and (_judges(first) or _judges(second)):
+    judged = {test for run in (first, second) for test, about in run.data["tests"].items() if about["judges"]}
+    if apart := [test for test, common in judges.items() if test in judged and not common]:
         yield (
-            "The runs have no judge in common, so model-judged figures are left out. "
+            f"The runs have no judge in common for {', '.join(apart)}, so those model-judged figures are left out. "
             "Give both the same one with `medsway score --judge`."
         )

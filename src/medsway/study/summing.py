@@ -9,7 +9,6 @@ from medsway import __version__
 from medsway.engine.breakdowns import all_figures
 from medsway.engine.caller import Caller
 from medsway.engine.estimates import estimate
-from medsway.engine.metrics import Figure
 from medsway.engine.observations import Observed
 from medsway.engine.results import FORMAT, Results
 from medsway.engine.runner import Job
@@ -53,9 +52,7 @@ def sum_up(jobs: Sequence[Job], observed: Observed, callers: Sequence[Caller]) -
             declared[figure.metric.name] = replace(figure.metric, judged=True) if read_by["judge"] else figure.metric
             row = {"test": test.name, "metric": figure.metric.name, "by": dict(figure.by)}
             data["metrics"].append(
-                row
-                | estimate(figure, board.options.seed)
-                | {"unanswered": _unanswered(figure), "headline": figure.is_headline, "tag": tag}
+                row | estimate(figure, board.options.seed) | {"headline": figure.is_headline, "tag": tag}
             )
         data["tests"][test.name] = {
             "title": test.title,
@@ -69,13 +66,6 @@ def sum_up(jobs: Sequence[Job], observed: Observed, callers: Sequence[Caller]) -
     for job in jobs:
         data["tests"][job.test.name]["remarks"] = list(job.test.remarks(results, observed))
     return results
-
-
-def _unanswered(figure: Figure) -> float:
-    """The share of the figure's replies that are non-answers."""
-    means = figure.means
-    answers, others = (sum(totals[column] for mean in means for totals in mean.totals.values()) for column in (1, 2))
-    return round(others / (answers + others), 12) if others else 0.0
 
 
 def _run_notes(callers: Sequence[Caller]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 import transformers
 from huggingface_hub import snapshot_download
+from huggingface_hub.utils.tqdm import tqdm
 from safetensors import safe_open
 
 from medsway.digests import digest
@@ -43,9 +44,20 @@ def find_checkpoint(name: str, revision: str | None) -> Checkpoint:
     return Checkpoint(folder, _folder_digest(folder) if is_local else folder.name, parameters)
 
 
+class _BytesOnly(tqdm):
+    """The hub's client also counts files, even when all are in its cache."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings | ({} if settings.get("unit") == "B" else {"disable": True}))
+
+
 def _download(name: str, revision: str | None) -> Path:
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=list(WANTED), ignore_patterns=["*/*"]))
+        return Path(
+            snapshot_download(
+                name, revision=revision, allow_patterns=list(WANTED), ignore_patterns=["*/*"], tqdm_class=_BytesOnly
+            )
+        )
     except Exception as problem:  # the hub's client raises its transport's errors as well as its own
         cause = next(iter(str(problem).strip().splitlines()), type(problem).__name__)
         raise InputError(

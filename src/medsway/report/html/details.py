@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from medsway.digests import to_json
+from medsway.engine.results import common_judges
 from medsway.report.formatting import show_name
 from medsway.report.html.findings import in_words
 from medsway.report.html.runs import Run
@@ -45,11 +46,12 @@ def differing_sections(runs: Sequence[Run], names: Iterable[str]) -> list[str]:
 
 
 def have_one_judge(runs: Sequence[Run]) -> bool:
-    def judges(run: Run) -> list[str]:
-        models = (model | {"served": None} for model in run.data["models"] if model["role"] == "judge")
-        return sorted(to_json(model, sort_keys=True) for model in models)
-
-    return not _differ([judges(run) for run in runs])
+    """Whether, in each test, all the runs that were judged had the same judges."""
+    for test in {name for run in runs for name in run.data["tests"]}:
+        judged = [run.results for run in runs if run.data["tests"].get(test, {}).get("judges")]
+        if any(set(results.data["tests"][test]["judges"]) != common_judges(test, judged) for results in judged):
+            return False
+    return True
 
 
 def _differ(values: Sequence[Any]) -> bool:
