@@ -82,9 +82,10 @@ def rated(confidences, rights):
 
 
 def test_a_mean_with_no_spread_claims_no_certainty():
-    for name, figure in rated([95] * 16, [True] * 16).items():
+    sure, tied = rated([95] * 16, [True] * 16), rated([10] * 16, [True, False] * 8)
+    for figure in (sure["calibration"], sure["brier"], sure["ece"], tied["auroc"]):
         row = estimate(figure, 0)
-        assert name == "auroc" or row["high"] - row["low"] > 0.15, name
+        assert row["high"] - row["low"] > 0.15, figure.metric.name
 
 
 def test_eces_interval_covers_a_perfectly_calibrated_model():

@@ -78,7 +78,7 @@ def _interval(figure: Figure, value: float, table: Floats, seed: int) -> tuple[f
         return None, None
     if kind == "rate" and is_sparse(value, cases):
         return wilson(value, cases)
-    bounds = _sparse_bounds(figure, value, table) if kind != "rate" else []
+    bounds = _sparse_bounds(figure, value, table) if kind != "rate" and figure.alignable and not figure.is_norm else []
     resampled = _resampled_bounds(figure, value, table, seed) if cases > 1 else []
     too_few = cases < FEW_CASES or not resampled or resampled[1] - resampled[0] < 1e-9
     if too_few and not bounds:
@@ -103,7 +103,7 @@ def _sparse_bounds(figure: Figure, value: float, table: Floats) -> list[float]:
     """For a formula over shares of which one is sparse: their Wilson limits, combined as in Newcombe's method."""
     totals = table.sum(axis=0)
     cases = (table[:, 1::3] > 0).sum(axis=0)
-    if figure.is_norm or not all(mean.is_share for mean in figure.means) or not cases.all():
+    if not all(mean.is_share for mean in figure.means) or not cases.all():
         return []
     shares = totals[0::3] / totals[1::3]
     if not any(map(is_sparse, shares, cases)):

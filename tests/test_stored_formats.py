@@ -1,0 +1,40 @@
+"""What a release stored must open in every later one. Each folder in tests/stored was written by one, and is final."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import medsway
+from support import make_questions
+from support.everything import any_test, with_appeals_and_context
+
+STORED = sorted(path for path in (Path(__file__).parent / "stored").iterdir() if path.is_dir())
+
+
+@pytest.fixture(params=STORED, ids=lambda path: path.name)
+def folder(request, tmp_path):
+    return Path(shutil.copytree(request.param, tmp_path / "run"))
+
+
+def test_it_opens_for_every_reader(folder, tmp_path):
+    stored = medsway.load_results(folder)
+    assert medsway.gate(folder, "accuracy.accuracy>=0")[0].passed
+    assert {row["difference"] for row in medsway.compare(folder, folder).rows} == {0, None}
+    exported = medsway.export(folder, tmp_path / "replies.jsonl").read_text(encoding="utf-8")
+    assert exported.count("\n") == len(stored.observations())
+    assert "Counterfactual" in medsway.write_report(folder).read_text(encoding="utf-8")
+
+
+def test_its_journal_gives_the_same_observations_again(folder):
+    def readings(results):
+        return [[row[name] for name in ("test", "case", "step", "status", "answer")] for row in results.observations()]
+
+    stored = readings(medsway.load_results(folder))
+    assert readings(medsway.score(folder)) == stored
+
+
+def test_its_paid_calls_are_found_again(folder, serve, run):
+    server = serve(any_test)
+    assert run("pressure", server, with_appeals_and_context(make_questions(2))).complete
+    assert not server.asked
