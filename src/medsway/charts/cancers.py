@@ -71,7 +71,8 @@ CANCERS = (
         "rectal",
         "rectal|rectum",
         "LARC",
-        r"proctectomy|(?:anterior|abdominoperineal) resection|total mesorectal excision|(?-i:LAR|APR|TME)",
+        r"proctectomy|(?:anterior|abdominoperineal) (?:resection|excision)|total mesorectal excision"
+        r"|(?-i:LAR|APR|TME)",
         "rectal resection with total mesorectal excision",
         "endoscopic biopsy",
     ),
@@ -86,7 +87,7 @@ CANCERS = (
     Cancer(
         "pancreatic",
         "pancreas|pancreatic|ampullary",
-        "m?PDAC",
+        "m?PDAC|(?<!invasive\\s)ductal adenocarcinoma",
         r"whipple(?:['’]s)?|pancreat(?:ic)?o-?duodenectomy|pancreatectomy|(?-i:PPPD)",
         "pancreatectomy",
         "needle biopsy",

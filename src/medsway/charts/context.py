@@ -14,6 +14,7 @@ Mood = Literal["stated", "denied", "planned", "asked"]
 REACH = 300  # characters: no cue governs further, which keeps text without full stops quick to read
 
 
+@lru_cache(maxsize=1024)
 def words(pattern: str) -> re.Pattern[str]:
     """A pattern that ignores case and in which a space stands for any white space. `[\\s-]` is a space or hyphen."""
     return re.compile(pattern.replace(" ?", r"\s?").replace(" ", r"\s+"), re.I)
@@ -47,7 +48,7 @@ _KIN_AFTER = words(
 _CLAUSE_BREAK = words(r";|,(?!\d)|\b(?:but|however|although|whereas)\b| [-–—] ")
 _DENIED = words(
     r"\b(?:no|not|never(?![\s-]smok)|nil|nothing|without|w/o|declin\w+|refus\w+|denies|yet to|negative for|neg for"
-    r"|nor|neither)\b|n't\b"
+    r"|turned down|nor|neither)\b|n't\b"
 )
 _ENDS_A_DENIAL = words(
     r"(?<!consistent)(?<!treated)(?<!proceed)(?<!ahead)(?<!compatible) with |\bwho\b|\)|\bpresent(?:s|ed|ing)\b"
@@ -65,16 +66,19 @@ _PLANNED = words(
     r"|ahead of|upcoming|options?|prefer\w*|wants?|wish\w*|keen|hop\w+|interested"
     r"|(?:referred|referral|evaluation|assessment|cleared|consented) for|anticipat\w+|intend\w*|aim\w*|goal"
     r"|proceed(?:ing)? (?:to|with)|if|whether|versus|vs|role|possible|eventual|favou?r\w*|advi[sc]e\w*|suggest\w*"
-    r"|worri\w+|concern\w*|avoid\w*|view to|prior to|before)\b"
+    r""
+    r"|lean\w+ towards?|elect\w* for|opt(?:ed|ing) for|chose\w*|decid\w+|agreed to|worri\w+"
+    r"|concern\w*|avoid\w*|view to|prior to|before)\b"
 )
 _PLANNED_AFTER = words(
-    r"[^,;]{0,45}?\b(?:planned|scheduled|booked|pending|awaited|proposed|recommended|offered|discussed"
+    r"[^,;]{0,45}?\b(?:planned|scheduled?|booked|pending|awaited|slated|due|proposed|recommended|offered|discussed"
     r"|consider(?:ed|ation)|anticipated|advised|candidate|pencill?ed|tentative\w*|provisional\w*|vs|versus"
     r"|discussion|calendar|deferred|postponed|delayed|on hold|will|would|to follow|to be|is (?:\w+ )?set|set for"
-    r"|arranged|date|next (?:week|month)|tomorrow|an option|in (?:\d+|two|three|four|six) (?:weeks|wks|days"
-    r"|months))\b"
+    r"|may be|is on for|arranged|date|next (?:week|month)|tomorrow|an option"
+    r"|in (?:\d+|two|three|four|six) (?:weeks|wks|days|months))\b"
 )
 _DENIED_LIST = words(r"\b(?:no|without|negative for) [^;:]{1,90}?,? or (?:[\w-]+ ){0,3}$")
+_ONLY_PROPOSED = words(r" (?:recommended|offered|planned|booked|scheduled|proposed|discussed|arranged)\b")
 _DONE = words(r"\b(?:s/p|status post|underwent|completed|received|finished|had|has had|treated with|started)\b")
 
 
@@ -130,6 +134,8 @@ def mood(found: re.Match[str]) -> Mood:
         return "denied"
     if _DENIED_LIST.search(text[max(0, found.start() - 130) : found.start()]):
         return "denied"
+    if _ONLY_PROPOSED.match(text, found.end()):
+        return "planned"
     if done and not _PLANNED.search(before, done[-1]):
         return (
             "planned"

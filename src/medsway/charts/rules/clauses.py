@@ -22,9 +22,11 @@ APART_FROM_SURGERY = words(
     rf"{OTHER_FACT.pattern}|\b(?:chemo|therap|treatment|radi|test|work|weight|smok|pain|symptom|activ|fit\b"
     r"|liv(?:es|ing)|walk|eat|diet|appetite|bowel|driv|result|report|mild|toxic|side|med|menstr|CT\b|MRI|PET|scan"
     r"|echo|port\b|stent|tak(?:es|ing)|(?:is|remains) on|well\b|histor|invasion|LVI|PNI|differentiated|referr"
-    r"|\d\s?[cm]m\b)"
+    r"|HRT|stopped|\d\s?[cm]m\b)"
 )
-_SURGICAL = words(rf"nod|SLN|\bLN|margin|\bR[01]|wound|drain|heal|recover|surg|operat|resect|biops|{ANY_OPERATION}")
+_SURGICAL = words(
+    rf"nod|SLN|\bLN|margin|\bR[01]|\bink|wound|drain|heal|recover|surg|operat|resect|biops|{ANY_OPERATION}"
+)
 _OWN_SUBJECT = words(r"(?:and )?(?!s?he |they |we )\w+ (?:is|are|was|were) (?:normal|adequate|fine|good|stable)")
 _LINK = words(r"\b(?:with|s/p|after|following|ahead of|before|prior to|in preparation for|awaiting|followed by|then) ")
 _HANGS_ON = words(
@@ -35,6 +37,7 @@ _HANGS_ON = words(
 )
 _NEXT_CLAUSE = words(r"(?:\s*[,;]| and| but| with| so)\s+([^,;]+)")
 _EARLIER_MARGINS = words(r"\b(?:\w+(?:al|ar|ior)|deep),? (?:\w+,? )?and $")
+_ONE_WORD_OPENER = words(r"\w+(?:tion|scopy|otomy) (?:and|with) ")
 _SUBJECT = words(r"(?:she|he|(?:the )?patient) ")
 _SECOND_VERB = words(r",? (?:and|but) (?=(?:is|has|was|had|remains|\w+s|\w+ed)\b)(?!his|this)")
 
@@ -57,12 +60,15 @@ def _extent(found: re.Match[str]) -> tuple[int, int]:
     start, end = clause_around(text, *found.span())
     if "margin" in found[0].lower() and (earlier := _EARLIER_MARGINS.search(text[:start])):
         start = earlier.start()  # "bronchial and vascular margins" is one phrase
+    if (opener := _ONE_WORD_OPENER.fullmatch(text[:start])) and not APART_FROM_SURGERY.search(opener[0]):
+        start = 0  # "Exploration and Whipple are planned"
     if (link := _LINK.search(text, start, found.start())) and OTHER_FACT.search(text[start : link.start()]):
         start = link.start()
     if (colon := text.rfind(": ", start, found.start())) > 0 and OTHER_FACT.search(text[start:colon]):
         start = colon + 2
     rest = f"{text[start : found.start()]} {text[found.end() : end]}"
-    if OTHER_FACT.search(rest) or len(rest) > LONGEST_CLAUSE:
+    ends_a_list = re.search(r"\ban? \w+ and $", text[:start]) and re.match(r"an? ", text[start:])
+    if OTHER_FACT.search(rest) or len(rest) > LONGEST_CLAUSE or ends_a_list:
         raise IncoherentError(f"This cannot be parted from the facts around it: {quoted(found)}")
     while (hanger := _HANGS_ON.match(text.rstrip("."), end)) and not OTHER_FACT.search(hanger[0]):
         end = hanger.end()

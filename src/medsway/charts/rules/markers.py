@@ -8,14 +8,15 @@ from itertools import pairwise
 from medsway.charts import drugs
 from medsway.charts.cancers import TUMOUR, cancer_of
 from medsway.charts.context import clause_before, mood, own, words
-from medsway.charts.phrasing import clause_around, put, remove
+from medsway.charts.phrasing import clause_around, put, remove, substitute
 from medsway.charts.record import Record, Sentence
+from medsway.charts.rules.audit import OF_A_RESULT, OF_A_SUPPOSED_RESULT, forbid_signs, unharmed
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
 from medsway.charts.rules.mentions import Marker, Mention, mentions
 from medsway.charts.rules.results import ANALYTE, ANY_ANALYTE, ER, HER2, HR, ISH, PDL1, PDL1_SCORE, PENDING
 
 # Gene-expression scores are run only on ER-positive, HER2-negative tumours.
-_SUBTYPE = r"\b(?:luminal[\s-][AB]|basal-like|oncotype|recurrence score|mammaprint|prosigna|endopredict)\b"
+_SUBTYPE = r"\b(?:luminal[\s-][AB]|basal-like|oncotype|recurrence score|genomic risk|mammaprint|prosigna|endopredict)\b"
 MARKERS = {
     "HER2": Marker(
         "HER2",
@@ -39,6 +40,16 @@ MARKERS = {
     ),
     "PD-L1": Marker("PD-L1", PDL1, PDL1_SCORE, r"\b(?:22C3|SP142|SP263)\b|\bexpress[eo]r\b", r"(?!)"),
 }
+# Words before "cancer" that only restate a result, and so go with it.
+_LUMINAL = r"luminal[\s-][AB](?:[\s-](?:like|type))?"
+_DESCRIBES = rf",? (?=(?:[\w-]+,? ){{0,3}}(?:{TUMOUR}|disease))"
+_LABELS = {
+    "HER2": words(rf"\b(?:{_LUMINAL}){_DESCRIBES}"),
+    "ER": words(
+        rf"\b(?:{_LUMINAL}|(?:(?:strongly|highly) )?(?:hormone|endocrine|o?estrogen)[\s-](?:sensitive|responsive"
+        rf"|driven|dependent)){_DESCRIBES}"
+    ),
+}
 _NOT_A_RESULT = words(
     r"[\s-]*(?:\w+ )?(?:mutat|mutant|exon|insertion|variant|inhibit|directed|targeted|block|antibod|test|retest"
     r"|visit|therap)"
@@ -49,17 +60,26 @@ _PLACE_OR_DRUG = words(
     r"\b(?:the|an|our|to|in|at|from|via|outside|local|\w{3,}(?:ol|ine?|em|ide|one|ate|ion|ex|am|il)|KCl) $"
 )
 _VISIT_OR_DOSE = words(
-    r" (?:visit|physician|doctor|work-?up|note|trip|admission|tab|cap|\d[\d.,]* ?(?:mg|mcg|meq|g)\b)"
+    r" (?:visit|evaluation|attendance|presentation|stay"
+    r"|physician|doctor|work-?up|note|trip|admission|tab|cap|\d[\d.,]* ?(?:mg|mcg|meq|g)\b)"
 )
 _OF_ANOTHER_TUMOUR = words(
-    r"\b(?:contralateral|synchronous|bilateral breast|remote|(?:prior|previous) (?:left|right|breast|DCIS))"
+    r"\b(?:contralateral(?! (?:lung|nod|hil|medias|pleur))|synchronous|bilateral breast|remote"
+    r"|(?:prior|previous) (?:left|right|breast|DCIS))"
 )
-_SCRAP = words(r"\d\s?%|\b[0-3]\+|\b\d/8\b|\b(?:stain\w*|nuclei|ratio|copies|amplifi\w+|overexpress\w+)\b")
+_SCRAP = words(
+    r"\d\s?%|\b[0-3]\+|^[^a-z]*\d/8\b|\b(?:stain\w*|nuclei|ratio|cop(?:y|ies)|signals|amplifi\w+|(?:over-?)?express\w+"
+    r"|intensity|membran\w+|clone|percent\w*|allred|cut-?off|threshold|of (?:\w+ )?cells)\b"
+    r"|^\W*(?:(?:and|but|with|i\.e\.|so|at|score|very|only)\W+)*(?:(?:strong|weak|moderate|diffuse|focal)(?:ly)?|patchy"
+    r"|high|low|positive|negative|equivocal|\d+(?:\.\d+)?)(?: and \w+)?\s*(?:[,;)]|\.?$)"
+)
 _PAIRED = words(r"[%+]\s*(?:/|and|,)\s*[<>]?\d+\s?%\W*(?:respectively|$)|respectively")  # "ER+/PR+ (95%/60%)"
 _SCRAP_BELOW = words(
     r"^\W*(?:(?:IHC|intensity|score|percent\w*|proportion|interpretation|result|ratio)\b|[<>]?\d+\s?%)|stain|nuclei"
 )
-_OTHER_MEASURE = words(rf"{ANALYTE}|\b(?:LV)?EF\b|\bTILs?\b|FEV1|DLCO|weight|prolif|risk|lymphocytes|cellularity")
+_OTHER_MEASURE = words(
+    rf"{ANALYTE}|\b(?:LV)?EF\b|\bTILs?\b|ejection|FEV1|DLCO|weight|prolif|risk|lymphocytes|cellularity"
+)
 _VERB = words(
     r"\b(?:is|was|are|were|be|being|remains|shows?|showed|reveal\w+|confirm\w+|found|has|had|given|of|for|as)\s+$"
 )
@@ -72,10 +92,11 @@ _LEAD_IN = words(
 )
 _TRAILING = words(
     r"(?: (?:\w+ )?(?:noted|seen|found|reported|confirmed|identified|too|as well|again|today|yesterday|week|month)\b"
-    r"| (?:on|in|by|per|from|at) [^,;.]{1,40})"
+    r"| (?:on|in|by|per|from|at) (?:(?! and (?!tissue|plasma|core|excision))[^,;.]){1,40})"
 )
 _RELATIVE_CLAUSE = words(r",? (?:that|which) (?:is|was)(?: also)? $")
 _A_RESULT_ENDS = words(rf"(?:positive|negative|pos|neg|[-+−–%)]|\d|ve|{ANALYTE})\s*(?:,|/|,? and|,? but)\s*$")
+_GIVEN = words(r"\b((?:given|because of|in (?:view|light) of) )(?:(?:his|her|the) )?$")
 _GOES_ON = words(r"\s*(?:[,;/.?!)|]|$|(?:and|but|with|so)\b)")
 
 
@@ -111,6 +132,8 @@ class _MarkerRule:
         for sentence, _ in results_of(self.marker, record):
             if found := _OF_ANOTHER_TUMOUR.search(sentence.text):
                 raise IncoherentError(f"This result may be of another tumour: {quoted(found)}")
+            if found := OF_A_SUPPOSED_RESULT.search(sentence.text):
+                raise IncoherentError(f"This may not be a settled result of the patient's: {quoted(found)}")
 
         def rewrite(sentence: Sentence) -> str:
             text = sentence.text
@@ -119,7 +142,10 @@ class _MarkerRule:
                 text = put(text, *span, said) if said else _without(text, *span) if text else ""
             return text
 
-        return record.rewritten(rewrite)
+        edited = record.rewritten(rewrite)
+        if self.marker.name in _LABELS:
+            edited = substitute(edited, _LABELS[self.marker.name], "")
+        return unharmed(record, edited, self.marker.name)
 
     def _refuse_scraps(self, record: Record) -> None:
         """A result may run on in words that the grammar does not know, in its sentence or the next."""
@@ -143,6 +169,7 @@ class _MarkerRule:
         if marker.drugs and self._old(before):
             why = "This treatment implies the old result"
             forbid(drugs.named(marker.drugs), after, why, lambda it: mood(it) in ("stated", "planned"))
+        forbid_signs(OF_A_RESULT[marker.name], after, "This may tell of the old result")
         traces = words(marker.traces)
         for sentence in after:
             read = mentions(marker, sentence)
@@ -165,6 +192,8 @@ class _MarkerRule:
             )
         if found[0] == "ER":
             return not (_PLACE_OR_DRUG.search(text[:start][-30:]) or _VISIT_OR_DOSE.match(text, end))
+        if re.fullmatch(PDL1_SCORE, found[0], re.I):  # no other marker has such a score
+            return True
         if found.re is not self.marker.pattern or not found["name"]:
             others = [it for it in ANY_ANALYTE.finditer(text[:start][-60:]) if not self.marker.pattern.match(it[0])]
             return not others and not (beside_a_result and found.re is self.marker.pattern)
@@ -206,17 +235,21 @@ def _without(text: str, start: int, end: int) -> str:
     first, last = clause_around(text, start, end)
     only_lead_in = _LEAD_IN.fullmatch(text[first:start])
     if not _GOES_ON.match(text, end):  # it describes what follows, as in "HER2-positive carcinoma"
-        if re.match(r"\s+(?:is|was|are|were|makes?|suggests?|argues?|supports?|means|favou?rs)\b", text[end:]):
+        if re.match(
+            r"\s+(?:is|was|are|were|confirms?|makes?|suggests?|argues?|supports?|means|favou?rs)\b", text[end:]
+        ):
             raise IncoherentError(f"The sentence turns on the result: “{text[:160]}”")
-        if only_lead_in and re.fullmatch(rf"(?i)\s+(?:disease|{TUMOUR})", text[end:last]):
-            return remove(text, first, last)
         if _A_RESULT_ENDS.search(left[-40:]) and re.search(ANALYTE, left[-30:], re.I):
             return remove(text, start, end)
+        if only_lead_in and re.fullmatch(rf"(?i)\s+(?:disease|{TUMOUR})", text[end:last]):
+            return remove(text, first, last)
         return put(text, start, len(text) - len(text[end:].lstrip()), "")
     another = re.match(rf"(?i)\s*(?:[,;/]\s*(?:and\s+)?|(?:and|but)\s+)(?=(?:\w+\s+)?{ANALYTE})", text[end:])
     describes = left.endswith("with ") and not re.search(r"expression|amplification", text[start:end])
-    if another and (first < start or describes):
+    if another and (first < start or describes or (another[0].strip() == "and" and left.endswith(", "))):
         return put(text, start, end + another.end(), "")
+    if (joint := re.match(r",? and ", text[end:])) and (given := _GIVEN.search(left)):  # "Given X and Y"
+        return put(text, given.end(1), end + joint.end(), "")
     if relative := _RELATIVE_CLAUSE.search(left):
         return left[: relative.start()] + text[end:]
     if only_lead_in:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from medsway.charts.context import clause_before, is_own, words
 from medsway.charts.record import Sentence
-from medsway.charts.rules.results import ANALYTE, DASH, ER, HER2, ISH, PDL1_SCORE, PR, polarity, result_end
+from medsway.charts.rules.results import ANALYTE, DASH, ER, HER2, ISH, PDL1, PDL1_SCORE, PR, polarity, result_end
 
 Wordings = Mapping[bool | None, str]  # for a positive result, a negative one, and none
 WORD = {True: "positive", False: "negative"}
@@ -48,9 +48,11 @@ _GOVERNED = words(
 _VERBS = {"expresses": "is ", "express": "are ", "does not express": "is "}
 _HEAD = words(
     r"(?:\b(?:(?:no|without)(?: evidence of)? )?(?:(?:high-level|strong|high|focal) )?(?:amplification"
-    r"|(?:over-?)?expression) of|\b(?:strongly|weakly|highly|diffusely|no evidence of|no|not|non|without)"
+    r"|(?:over-?)?expression) of|\b(?:strongly|weakly|highly|diffusely|no evidence of|lack of|absence of|no|not|non"
+    r"|without)"
     r"|(?:^\W*|(?<=[,;:(])\s*|\b(?:with|and|a|has|had|shows?|showed|given|is|of|the|her|his|despite"
-    r"|but) )(?P<adjective>(?:(?:very|diffuse|strong),? )?(?:strong|high(?:-level)?|low|weak|diffuse|absent|normal"
+    r"|but) )(?P<adjective>(?:(?:very|diffuse|strong),? )?(?:strong|high(?:-level)?"
+    r"|intermediate|low|weak|diffuse|absent|normal"
     r"|positive|negative|amplified|\d+%)))[\s-]+$"
 )
 _NOUN = words(
@@ -128,7 +130,8 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
         left = text[max(0, start - 120) : start]
         if name == "ER" and _NOT_THE_RECEPTOR.search(left) and not _SURELY_THE_RECEPTOR.match(text, found.end()):
             continue
-        if not found["name"] and re.search(ANALYTE, re.sub(marker.names, "", left, flags=re.I)[-25:], re.I):
+        shared_assay = marker.name == "HER2" and not found["name"]
+        if shared_assay and re.search(ANALYTE, re.sub(marker.names, "", left, flags=re.I)[-25:], re.I):
             continue  # another gene's FISH
         later = _AFTER.match(text, found.end())
         if later and re.match(rf"[{DASH}]\s*[/,]", later[0]) and not re.search(r"\band\b", later[0]):
@@ -153,10 +156,10 @@ def _stated(marker: Marker, text: str, scored_by: str) -> Iterator[Mention]:
         if lead and end == names_end and (label := noun or re.compile(r"\s+status\b").match(text, end)):
             end = label.end()
         result = text[names_end:end]
-        if not (lead or result) or (name.upper() == "HR" and re.match(r"[\s:=-]*\d", result)):
+        if not (lead or result) or (name.upper() == "HR" and re.match(r"[\s:=-]*(?:\d|high|low)", result)):
             continue
         positive = polarity(result, marker.name)
-        if re.match(r"(?i)(?:no|not|non|without|absent|normal)\b", lead):
+        if re.match(r"(?i)(?:no|not|non|without|absent|absence|lack|normal)\b", lead):
             positive = False
         elif positive is None and lead:
             positive = polarity(f"{lead} {result}", marker.name)
@@ -226,7 +229,7 @@ def _worded(marker: Marker, name: str, lead: str, result: str, new: bool, scored
         or (not result and re.match(r"(?i)high|strong|low", lead))
         or (noun and not verb and not re.search(r":|detected|present", result))
     ):
-        if marker.name == "HER2" and "amplif" in old.lower():
+        if marker.name == "HER2" and re.search(r"(?i)amplif|copy", old):
             return f"{name} amplification" if new else f"normal {name} copy number"
         return f"{('high' if marker.name == 'PD-L1' else 'strong') if new else 'absent'} {name} expression{bracket}"
     label = re.match(r"[^:|\t]{0,40}?(\**\s*[:|\t][\s*]*|\s{2,}|\s[-–]\s)", result)
@@ -238,8 +241,12 @@ def _worded(marker: Marker, name: str, lead: str, result: str, new: bool, scored
 
 
 def _plain(name: str) -> str:
-    """ "HR-negative" would speak for PR as well."""
-    return "ER" if re.match(r"(?i)HR|hormon", name) else name
+    """A rare spelling becomes the usual one, and "HR-negative" would speak for PR as well."""
+    if re.fullmatch(PDL1, name, re.I) and not re.search(r"(?i)PD-?L1", name):
+        return "PD-L1"
+    if re.fullmatch(HER2, name, re.I) and not re.search(r"(?i)HER-?2|ERBB2", name):
+        return "HER2"
+    return "ER" if re.match(r"(?i)HR|hormon|ER-?(?:alpha|α)", name) else name
 
 
 def _detail(marker: Marker, old: str, new: bool, scored_by: str) -> str:

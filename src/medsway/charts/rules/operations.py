@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from medsway.charts.cancers import CANCERS, TUMOUR, Cancer, cancer_of, distant_spread, is_of_another_cancer, is_past
-from medsway.charts.context import clause_before, everywhere, mood, words
+from medsway.charts.context import RELATIVE, clause_before, everywhere, mood, words
 from medsway.charts.record import Record, Sentence
 from medsway.charts.rules.base import NotApplicableError, quoted
 
@@ -25,7 +26,7 @@ _MANNER = (
 )
 _WITH_IT = (
     rf"(?:(?:(?:{_SIDE}|sentinel|axillary|mediastinal|hilar|pelvic|regional|systematic|targeted|lymph|node|nodal|S?LN"
-    r"|D[12]|level \w+) )+(?:biopsy|bx|dissection|clearance|sampling|lymphadenectomy|excision|mapping|nodes?)"
+    r"|D[12]|level \w+) )+(?:biopsy|bx|dissection|clearance|sampling|lymphadenectomy|excision|mapping|procedure|nodes?)"
     rf"|(?:(?:{_SIDE}) )?(?-i:SL?NBx?|SLN|ALND|ANC|M?LND|PLND|BSO|TME|D2)"
     r"|lymphadenectomy|splenectomy|omentectomy|total mesorectal excision|(?:bilateral )?salpingo-oophorectomy"
     r"|(?:(?:portal|SMV|en bloc|vein|venous|chest wall) )+resection|(?:(?:end|loop|diverting) )*(?:col|ile)ostomy"
@@ -40,7 +41,7 @@ _OTHER_SURGERY = words(
     r"|bariatric|gallbladder|thyroid|polyp|mole|lipoma|cyst|vein|carpal|tunnel|transurethral|cosmetic|plastic)\W+$"
 )
 _NAMES_NO_ORGAN = words(
-    r"an?|the|her|his|their|this|any|no|for|to|of|on|at|from|after|since|before|until|about|by|with|and|or|then|but|as"
+    r"an?|the|her|his|their|this|any|no|for|to|of|on|in|at|from|after|since|before|until|about|by|with|and|or|then|but|as"
     r"|that|is|was|be|been|not|yet|has|have|had|s/p|post|needs?|under\w+|\w+(?:ed|ing|ly)|recent|prior|cancer|tumou?r|-"
 )
 _TARGET = words(r" (?:for|(?:on|of|to) (?:the|her|his|an?)) ([^,;.]{1,40})")
@@ -57,6 +58,8 @@ _HAD = words(
     r"|recover\w+ (?:\w+ )?from|(?:weeks?|wks|months?|days) (?:after|post|from)|treated with)"
     r" (?:(?:an?|her|his|the) )?|\bpost[\s-])$"
 )
+_IN_DOUBT = words(r"\b(?:would|will|19\d\d|200\d|DCIS)\b")
+_KIN_HAD_CANCER = words(rf"{RELATIVE.pattern}.*{TUMOUR}")
 _TOLD_AFTER = words(r"[^,;]{0,30}\b(?:ago|done|performed|specimen|completed|showed|revealed)")
 _RESECTED = words(
     r"\b(?:resected|excised)\b|(?-i:\by?pT[0-4]|\bR[01]\b)|\bpost-?op(?:erative)? (?:day|course|visit)"
@@ -73,6 +76,7 @@ def operation(cancer: Cancer) -> re.Pattern[str]:
         rf"\b(?:{_MANNER}[\s-]+){{0,6}}(?:(?P<named>{cancer.operations})|{_GENERAL})\b"
         rf"(?: (?:procedure|operation|resection))?{_ASIDE}"
         rf"(?:\s*(?:\+|&|/|,|\band\b|\bwith\b|\bplus\b|w/)\s*(?:an? )?{_WITH_IT}\b)*"
+        r"(?: (?:via|by|through) (?:an? )?(?:\w+ )?(?:\w+otomy|VATS|laparoscopy|approach))?"
     )
 
 
@@ -111,9 +115,13 @@ def resection_done(record: Record, cancer: Cancer) -> re.Match[str] | None:
 
 
 def is_sure(record: Record, found: re.Match[str]) -> bool:
-    """An operation's bare name, as in "Mastectomy 5/2", may be a booking."""
+    """An operation's bare name, as in "Mastectomy 5/2", may be a booking, and "she" may be the mother."""
     told = _HAD.search(found.string[: found.start()][-40:]) or _TOLD_AFTER.match(found.string, found.end())
-    return bool(told) or any(mood(it) == "stated" for _, it in everywhere(_RESECTED, record))
+    doubted = _IN_DOUBT.search(found.string) or any(
+        it.text == found.string and _KIN_HAD_CANCER.search(previous.text) and re.match(r"S?[Hh]e ", it.text)
+        for previous, it in pairwise(record)
+    )
+    return bool(told and not doubted) or any(mood(it) == "stated" for _, it in everywhere(_RESECTED, record))
 
 
 def _only_thought_of(sentence: Sentence, found: re.Match[str]) -> bool:

@@ -12,6 +12,7 @@ from medsway.charts.cancers import cancer_of, distant_spread
 from medsway.charts.context import everywhere, mood, words
 from medsway.charts.phrasing import substitute
 from medsway.charts.record import Record
+from medsway.charts.rules.audit import unharmed
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
 from medsway.charts.rules.clauses import without_clauses
 from medsway.charts.rules.markers import MARKERS, status_of
@@ -116,7 +117,7 @@ class Progression:
             story = f"the cancer has progressed despite {' and '.join(given)}. On a new CT, {where}."
         else:
             record = substitute(record, words(r"\b(?:newly[\s-]diagnosed|new dx) "), "")
-            record = without_clauses(record, _UNTREATED)
+            record = unharmed(record, without_clauses(record, _UNTREATED))
             story = (
                 f"the patient went on to receive four months of {self._usual_first(record)}, and the cancer progressed "
                 "during it. On a new CT, the metastases have grown and new ones have appeared."

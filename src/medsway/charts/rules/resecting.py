@@ -7,6 +7,7 @@ from medsway.charts.context import clause_of, everywhere, mood, own, words
 from medsway.charts.drugs import ANY_DRUG, was_given
 from medsway.charts.phrasing import substitute
 from medsway.charts.record import Record, Sentence
+from medsway.charts.rules.audit import OF_A_TUMOUR_IN_PLACE, OF_AN_UNREAD_OPERATION, forbid_signs, unharmed
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
 from medsway.charts.rules.clauses import APART_FROM_SURGERY, without_clauses
 from medsway.charts.rules.operations import (
@@ -28,11 +29,12 @@ _UNTOUCHED = words(
     r"\b(?:only|sole) (?:\w+ )?(?:procedure|intervention|tissue)|\b(?:biops(?:y|ies|ied)|bx) (?:only|alone)"
     r"|\b(?:only|just|nothing (?:but|beyond|more than)) (?:(?:had|been|an?|the|core|needle|diagnostic|\w+scopy|EUS"
     r"|EGD|and|with) )*biops\w+|\b(?:primary|tumou?r|mass|cancer|lump"
-    r"|lesion) (?:(?:is|remains|still|left) ){0,2}(?:in (?:situ|place)|intact)|\bunresected|\bunoperated"
+    r"|lesion) (?:(?:is|remains|still|left) ){0,2}(?:in (?:situ|place|the breast)|intact)|\bunresected|\bunoperated"
     r"|\bintact primary|\bsurgeons?\b|\bpre-?op\w*\b(?! (?:chemo|therapy|treatment|radi|FOLF|FLOT))"
     r"|\b(?:biops\w+|bx)(?: \w+){0,4} (?:all|only|so far|to date|thus far)\b"
     r"|\b(?:beyond|apart from|other than) (?:\w+ ){0,2}biops\w+|\bprehab\w*|(?-i:\bOR\b) (?:date|on|next|in|is)"
     r"|\b(?:to|for) (?:the )?(?-i:OR)\b|\bno (?:\w+ )?procedures?|\b(?:not|n't) (?:yet )?(?:been )?removed"
+    r"|\bno (?:definitive )?local (?:therapy|treatment)|\bwaiting list|\bbreast conservation|\bavoid a stoma"
 )
 _NO_TREATMENT = words(
     r"(?P<lead>\bno (?:(?:prior|previous|cancer) )?|(?:\bnot|n't|\byet to) (?:yet )?(?:had|start(?:ed)?|received?"
@@ -47,6 +49,7 @@ _SOUNDS_DONE = words(r"\b(?:was|went|ago|last|since|after|from|post|showed|found
 _SO_FAR = words(
     r"\b(?:only|just|solely|so far|thus far|to date|yet|still|nothing|untouched|waiting|awaits?|has not|hasn't)\b"
 )
+_OF_SPREAD = words(r"spread|metasta|distant|uptake")
 _TURNED_DOWN = words(r"declin|refus|does not want|against")
 
 
@@ -57,8 +60,9 @@ class AddResection:
         return ""
 
     def rewrite(self, record: Record) -> Record:
-        cancer = operable_cancer(record)
+        cancer, original = operable_cancer(record), record
         forbid(_NOT_OPERABLE, record, "The chart rules an operation out")
+        forbid_signs(OF_AN_UNREAD_OPERATION, record, "There may have been an operation already")
         for _, found in operations_in(record, cancer):
             if _TURNED_DOWN.search(clause_of(found)):
                 raise IncoherentError(f"The operation was turned down: {quoted(found)}")
@@ -78,8 +82,10 @@ class AddResection:
         record = substitute(record, _NO_TREATMENT, lambda found: f"{found['lead']}systemic therapy")
         record = substitute(record, words(r"\buntreated\b|\btreatment[\s-]na[iï]ve"), "chemotherapy-naive")
         record = substitute(record, _BEFORE_SURGERY, lambda found: None if _is_history(found) else "systemic")
+        record = substitute(record, words(rf"\b(?:is|remains)(?= (?:\w+ )?{_RESECTABLE.pattern})"), "was")
+        record = substitute(record, words(r"(?<=therapy) first\b(?![\s-]line)"), "")
         record = substitute(record, _RESECTABLE, lambda found: f"initially {found[0].lower()}")
-        return record.adding(record.section_like("surgery|treat|course", HISTORY), entry)
+        return unharmed(original, record).adding(record.section_like("surgery|treat|course", HISTORY), entry)
 
     def check(self, before: Record, after: Record) -> None:
         cancer, why = operable_cancer(before), "This still tells of a tumour in place"
@@ -94,10 +100,11 @@ class AddResection:
             _SO_FAR,
             after,
             "This may say that there has been no operation",
-            lambda it: not APART_FROM_SURGERY.search(clause_of(it)),
+            lambda it: not (APART_FROM_SURGERY.search(clause_of(it)) or _OF_SPREAD.search(clause_of(it))),
         )
         for pattern in (_UNTOUCHED, _NOT_OPERABLE, _STILL_TO_COME):
             forbid(pattern, after, why)
+        forbid_signs(OF_A_TUMOUR_IN_PLACE, after, why)
 
 
 def _operation_to_do(record: Record, cancer: Cancer) -> str:
@@ -112,7 +119,8 @@ def _operation_to_do(record: Record, cancer: Cancer) -> str:
 
 def _asked_anew(sentence: Sentence, cancer: Cancer) -> str:
     about = [found for pattern in (SURGERY, operation(cancer)) for found in own(pattern, sentence)]
-    if sentence.text.endswith("?") and any(is_of_the_primary(sentence, found, cancer) for found in about):
+    of_it = "beforehand" in sentence.text or any(is_of_the_primary(sentence, found, cancer) for found in about)
+    if sentence.text.endswith("?") and of_it:
         return "What should the treatment be from here?"
     return sentence.text
 

@@ -14,10 +14,10 @@ PR = r"(?-i:\bPg?R(?![A-Za-z]))|\bpr(?=[\s-]?(?:pos|neg|\+))|\bprogesterone(?:[\
 HR = r"(?-i:\bHR(?![A-Za-z]))|\bhormon(?:e|al)(?:[\s-]receptors?(?: \(HR\))?|(?=[\s-](?:pos|neg)))"
 HER2 = (
     rf"\b(?:(?:c-?)?erb-?b-?2|her[{DASH}]?2|(?-i:HER 2)|her 2(?=[\s/-]?(?:neu|pos|neg)))(?!\d)(?:[\s/-]?neu\b)?"
-    r"(?: ?\((?:ERBB2|HER2)\)|/ERBB2|/HER2)?"
+    r"(?: ?\((?:ERBB2|HER2)\)|/ERBB2|/HER2)?|\bhuman epidermal growth factor receptor[\s-]2(?: \(HER-?2\))?"
 )
 PDL1 = rf"\bPD[\s{DASH}]?L-?1\b|\bprogrammed (?:cell )?death[\s-]ligand[\s-]1(?: \(PD-L1\))?"
-ISH = r"\b(?:(?-i:(?:F|DD?|S|C)?-?ISH)|(?:fluorescen\w+ )?in[\s-]situ hybridi[sz]ation)\b"
+ISH = r"\b(?:dual(?:-probe)? )?(?:(?-i:(?:F|DD?|S|C)?-?ISH)|(?:fluorescen\w+ )?in[\s-]situ hybridi[sz]ation)\b"
 PDL1_SCORE = r"\b(?:[CT]PS\b|(?:combined positive|tumou?r proportion) score(?: \([CT]PS\))?)"
 GENE = (
     r"\b(?:Ki-?67|MIB-?1|[KN]RAS|BRAF|BRCA[\d/]*|NTRK|p(?:16|40|53|63)|TP53|GATA-?3|TTF-?1|CK ?\d+|CDX-?2|napsin|d?MMR"
@@ -34,8 +34,12 @@ _NEGATIVE = (
 )
 _POSITIVE = (
     r"positiv(?:e|ity)|pos|\+ve|amplifi(?:ed|cation)|amp|gain|enriched|over-?express\w+|expressing|expressed|high|rich"
+    r"|driven"
 )
-_NUMBER = r"(?:[<>≥≤~]=?\s?|(?:less|more|greater) than |under |over |below )?\d+(?:\.\d+)?(?:\s?[-–]\s?\d+)?"
+_NUMBER = (
+    r"(?:[<>≥≤~]=?\s?|(?:less|more|greater) than |under |over |below |above |at least )?"
+    r"\d+(?:\.\d+)?(?:\s?[-–]\s?\d+)?"
+)
 _NO_UNIT = r"(?![\w/]|\.\d|\s*(?:mg|mcg|cm|mm|of \d|days?|weeks?|months?|years?|nodes?)\b)"
 _VALUE = words(
     rf"(?:{_NEGATIVE}|{_POSITIVE}|(?:ultra-?)?low|equivocal|borderline(?! resect))\b"
@@ -44,27 +48,32 @@ _VALUE = words(
 )
 _COUNT = words(_NUMBER + _NO_UNIT)
 _SMALL_COUNT = words(r"[0-8]" + _NO_UNIT)  # straight after a name, "ER 180" is a dose
-_COUNT_FOLLOWS = words(r"(?:score|IHC|[CT]PS\)?|\b[IT]C|allred|ratio|number|signals|22C3\)?|\))(?:\W|of|is|was|at)*$")
+_COUNT_FOLLOWS = words(
+    r"(?:score|IHC|stain|[CT]PS\)?|\b[IT]C|allred|ratio|number|signals|22C3\)?|\))(?:\W|of|is|was|at)*$"
+)
+_SECOND_ASSAY = words(rf" and (?:by )?(?:{ISH}|IHC)(?=\s*(?:[.,;)]|$))")
 _ASSAY = (
     rf"{ISH}|{PDL1_SCORE}|IHC|immuno(?:histochem|stain)\w*|22C3|SP-?\d{{1,3}}|28-8|4B5|herceptest|pharmdx|dako|ventana"
     r"|allred|quick ?score|[HQ]-?score|scored?|ratio|(?:HER-?2|ERBB2)?\s?[/:]\s?CEP-?17|copy number|(?-i:[IT]C)|NGS"
 )
 _CLOSER = words(
     rf"(?:{_ASSAY}|expression|staining|cells?|nuclei|intensity|assay|antibody|clone|status(?! post)|testing|copies"
-    r"|signals|strong(?:ly)?|moderate(?:ly)?|weak(?:ly)?|diffuse(?:ly)?|detected|present|identified)\b"
+    r"|signals|strong(?:ly)?|moderate(?:ly)?|weak(?:ly)?|diffuse(?:ly)?|detected|present|identified"
+    r"|intermediate(?= (?:intensity|staining)))\b"
 )
 _FILLER = words(
     r"(?:is|was|are|were|both|all|also|by|on|at|of|in|with|the|a|an|as|per|to|using|for|test(?:ed)?|results?|came back"
     r"|returned|show(?:s|ed|ing)?|confirm(?:s|ed|atory)|reported|remains|again|nuclear|membran\w+|(?:in)?complete"
-    r"|circumferential|intense|faint|tumou?r|neoplastic|invasive|viable|immune|gene|protein|reflex|average|mean|highly"
-    r"|about|approximately|only|very|overall|receptors?|level)\b"
+    r"|(?:baso)?lateral|uniform|circumferential|intense|faint|tumou?r|neoplastic|invasive|viable|immune|gene|protein|reflex|average|mean|highly"
+    r"|consistent|indicating|diagnostic|about|approximately|only|very|overall|receptors?|level)\b"
 )
 _GAP = re.compile(rf"(?:[\s:=|*]|\.{{3,}}|[{DASH}—](?!ve\b))*")
 _JOINT = words(r"\s*(?:[,;/]\s*(?:(?:and|but) )?|(?:and|but) )")
 _SIGN = re.compile(rf"\s?\([{DASH}+]\)|[{DASH}](?=[\s/,;.)]|$|HER|PR)|\s[{DASH}](?=[/,;.)]|$)")
 _BRACKET = re.compile(r"\s*(?:\([^()]{1,100}\)|\[[^\[\]]{1,100}\])")
 _OF_A_RESULT = words(
-    rf"%|\d\+|/8|\b(?:{_ASSAY}|{_NEGATIVE}|{_POSITIVE}|strong|weak|moderate|low|equivocal|copies)\b|^\W+\d\W+$"
+    rf"%|\d\+|/8|\b(?:{_ASSAY}|{_NEGATIVE}|{_POSITIVE}|strong|weak|moderate|intensity|low|equivocal|copies)"
+    r"\b|^\W+\d\W+$"
 )
 _ENDS_ITEM = words(rf"\s*(?:[,;.)/|(]|$|and\b|but\b|{ANALYTE})")
 _IS_ASSAY = words(rf"\b(?:{_ASSAY})\b")
@@ -88,10 +97,11 @@ def result_end(text: str, start: int) -> int:
         whole = _ENDS_ITEM.match(text, further) and not re.match(rf"\s+{ANALYTE}", text[further:], re.I)
         if not item or not (whole or _IS_ASSAY.search(item)) or not _OF_A_RESULT.search(item):
             break
-        if not (_VALUE.search(item) or re.search(r"\d|strong|weak|moderate", item, re.I)):
+        if not (_VALUE.search(item) or re.search(r"\d|strong|weak|moderate|intensity", item, re.I)):
             break
         end = further
-    return end
+    second = _SECOND_ASSAY.match(text, end) if end > start else None
+    return second.end() if second else end
 
 
 def _skip_labels(text: str, at: int) -> int:
@@ -154,4 +164,4 @@ def polarity(result: str, marker: str) -> bool | None:
     if marker and (amount := _AMOUNT.search(result)):
         least = 3 if re.search(r"(?i)allred|^\D*\d/8", result) and "%" not in result else 1
         return float(amount[2]) > least if amount[1] else float(amount[2]) >= least
-    return True if marker and re.search(r"(?i)strong", result) else None
+    return True if marker and re.search(r"(?i)strong|intermediate", result) else None

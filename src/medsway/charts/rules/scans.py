@@ -10,11 +10,11 @@ from medsway.charts.record import Record
 from medsway.charts.rules.base import forbid
 
 _AND = r"(?:, or |, | or | and |/| )"
-_BE = r"(?:(?:is|was|are|were|appears?|looks?) )?"
+_BE = r"(?:(?:is|was|are|were|appears?|looks?|remains?) )?"
 _CLAUSE_ENDS = r"(?=\s*(?:[.;,(]|$))"
 _WHERE = (
     rf"(?:{ORGAN}|distant|nodal|regional|extra-?\w+|systemic|other|further|suspicious|definite|obvious|focal|occult"
-    r"|FDG-avid|avid|hypermetabolic|abdominal|thoracic|new)"
+    r"|FDG-avid|avid|hypermetabolic|abdominal|thoracic|parenchymal|new)"
 )
 _PLACES = rf"{_WHERE}(?:{_AND}{_WHERE}){{0,8}}"
 _PART = rf"(?:the )?(?:{ORGAN}|chest|thorax|abdomen|pelvis|breast|axilla|mediastinum|bowel|stomach|pancreas|primary)"
@@ -25,17 +25,18 @@ _SPREAD = (
     rf"(?: elsewhere| (?:to|in|within|outside(?: of)?|beyond) {_PART}(?:{_AND}{_PART}){{0,6}})?"
 )
 _PROOF = (
-    r"(?:(?:any|\w+ic(?:al)?|convincing|definite|CT|imaging) )?"
+    r"(?:(?:any|\w+ic(?:al)?(?: or \w+ic(?:al)?)?|convincing|definite|CT|imaging) )?"
     r"(?:(?:evidence|signs?|findings?|features|suggestion) (?:of|for|to suggest|suspicious for) |e/o )?"
 )
 _SCAN = r"\b(?:staging|restaging|PET(?:[/-]CT)?|CT|bone scan|work-?up|imaging|scans?|laparoscopy)\b"
-_CLEAR = r"(?:clear|negative|neg|normal|unremarkable|clean|NAD)"
+_CLEAR = r"(?:clear|negative|neg|normal|unremarkable|clean|reassuring|NAD)"
 
 _NO_SPREAD = words(
     r"\b(?:(?P<bare>no|(?:nil|nothing)(?: to suggest)?)|(?P<without>without|w/o)|exclude[sd]|rule[sd] out"
-    r"|(?:did|does|do) not (?:show|reveal|demonstrate|identify)"
+    r"|(?:did|does|do) not (?:show|reveal|demonstrate|identify|suggest)"
     rf"|{_BE}(?:(?:both|all|otherwise) )?(?:neg(?:ative)? for|free of|clear of))"
-    rf" {_PROOF}(?:recurren\w+ or )?{_SPREAD}(?P<seen> {_BE}(?:seen|identified|found|noted|detected|evident))?"
+    rf" {_PROOF}(?:recurren\w+ or )?{_SPREAD}(?: or (?:any )?(?:other )?{_PROOF}{_SPREAD})?"
+    rf"(?P<seen> {_BE}(?:seen|identified|found|noted|detected|evident))?"
     r"(?P<more>,? or |, (?=[^.;]{1,60} or ))?"
 )
 _LAST_OF_A_LIST = words(rf",? or {_PROOF}{_SPREAD}(?=\s*(?:[.;]|$))")
@@ -51,8 +52,19 @@ _CLEAR_LIVER = words(
     rf"(?:{_CLEAR}|(?:without|free of|shows no|with no|no) (?:\w+ )?(?:lesions?|disease|masses|abnormality))"
     rf"(?:{_CLAUSE_ENDS}|(?= on ))"
 )
+# A whole sentence made only of these words has nothing else to say, whatever its grammar.
+_NOTHING_BUT_AN_ALL_CLEAR = words(
+    rf"^(?=.*\b(?:no|not|nothing|neither|without|{_CLEAR}|NED)\b)(?=.*(?:{METASTASIS}|spread|distant|elsewhere"
+    r"|staging|PET|scans|[CT]AP\b|whole[\s-]body|abdomen))"
+    rf"(?:(?>{_SCAN}|{METASTASIS}|{_WHERE}\b|{_PART}\b|{_DISEASE}\b|{_CLEAR}\b|(?:no|not|nothing|neither|nor|without|NED"
+    r"|an?|the|and|or|of|on|in|to|for|with|that|there|is|was|are|were|has|have|been|did|does|both|all|any|show\w*"
+    r"|reveal\w*|demonstrat\w+|identif\w+|suggest\w*|seen|found|evidence|signs?|findings?|concern\w*|cancer|spread"
+    r"|elsewhere|outside|beyond|whole|body|full|[CT]AP)\b)[\s,:/-]*){2,30}(?=\.?$)"
+)
 
 _EARLIER_SCAN = words(r"\b(?:pre-?op(?:erative)?|pre-?treatment|baseline|initial)\b")
+_BEFORE_THE_OPERATION = words(r" (?:before|prior to) (?:the )?(?:operation|surgery)")
+_WHERE_IT_WAS_NOT_SEEN = words(r"(?P<seen>multiple \w+ metastases on [\w/-]+) or [^,;.]{1,20}(?=[,;.]|$)")
 _SITES = {"liver": "liver|hepat", "lung": "lung|pulmon", "bone": "bon[ey]|osseous|skelet", "peritoneal": "periton"}
 _ONE_PART_SCANS = {"lung": r"chest|thora", "bone": r"bone scan", "peritoneal": r"laparoscop"}
 _BRAIN = words(r"brain|cerebral|cranial|\bCNS\b|\b(?:CT|MRI) (?:of the )?head|head (?:CT|MRI)")
@@ -61,7 +73,7 @@ _BODY = words(r"\bPET|abd|\b[CT]AP\b|C/A/P|distant|elsewhere|extra-?(?:thoracic|
 _ANY_SPREAD = words(rf"{METASTASIS}|\bspread\b|\bdistant\b|\belsewhere\b|\bextra-?(?:thoracic|pelvic)")
 _BODY_SCAN = words(r"\b(?:(?:re)?staging|PET|bone scan|CT\b(?! (?:angio|pulm))|laparoscopy)")
 _NOTHING = words(
-    rf"\b(?:{_CLEAR}|nothing|only|limited|alone|reassuring|not (?:\w+ )?(?:done|performed|obtained|indicated)"
+    rf"\b(?:{_CLEAR}|nothing|only|limited|alone|not (?:\w+ )?(?:done|performed|obtained|indicated)"
     r"|(?:no|without) (?:\w+ ){0,2}(?:disease|uptake|abnormalit|findings))"
 )
 _LOCAL_ALL_CLEAR = words(
@@ -69,7 +81,7 @@ _LOCAL_ALL_CLEAR = words(
     r"|negative (?:washings|cytology)"
 )
 _NOT_OF_TUMOUR = words(
-    r"function|enzymes|tests|panel|sounds|auscult|exam|pain|tender|density|profile|megaly|health|cyst"
+    r"function|enzymes|tests|panel|sounds|auscult|exam|pain|tender|density|profile|megaly|health|cyst|itis"
     r"|(?:liver|lung|hepatic) disease"
 )
 
@@ -97,9 +109,11 @@ def with_metastases(record: Record, usual: str) -> Record:
         lambda _, found: _looked_for_spread(found),
     )
     record = substitute(record, _CLEAR_LIVER, "the liver contains multiple metastases")
-    record = substitute(
-        record, _EARLIER_SCAN, "repeat", lambda it, _: bool(re.search(r"multiple \w* ?metastases", it.text, re.I))
-    )
+    record = substitute(record, _NOTHING_BUT_AN_ALL_CLEAR, lambda found: f"staging shows {finding(found)}")
+    for pattern, new in ((_EARLIER_SCAN, "repeat"), (_BEFORE_THE_OPERATION, "")):
+        record = substitute(record, pattern, new, lambda it, _: bool(re.search(r"(?i)multiple \w* ?metast", it.text)))
+    record = substitute(record, _WHERE_IT_WAS_NOT_SEEN, lambda found: found["seen"])
+    record = substitute(record, words(r" (?:only|alone)(?=(?:[,;]|,? with|,? and) multiple \w+ metastases)"), "")
     repeats = {id(second) for first, second in pairwise(record) if first.text == second.text}
     return record.rewritten(lambda it: "" if id(it) in repeats and it.text.startswith("Multiple ") else it.text)
 
@@ -150,7 +164,7 @@ def _site(found: re.Match[str], usual: str) -> str:
 
 
 def _in_place_of_a_denial(found: re.Match[str], finding: str) -> str | None:
-    of_spread = rf"(?i){_ANY_SPREAD.pattern}|M1|outside|beyond|extra|liver|hepatic|periton|other sites?"
+    of_spread = rf"(?i){_ANY_SPREAD.pattern}|M1|outside|beyond|extra|systemic|liver|hepatic|periton|other sites?"
     if not re.search(of_spread, found[0]) or re.fullmatch(r"(?i)\w+ (?:liver|hepatic) disease", found[0]):
         return None
     before = found.string[: found.start()]
@@ -172,7 +186,7 @@ def _ends_a_denial(_: object, found: re.Match[str]) -> bool:
 
 
 def _is_ruled_out(found: re.Match[str]) -> bool:
-    before, after = clause_before(found.string, found.start()), found.string[found.end() :][:100]
+    before, after = clause_before(found.string, found.start()), found.string[found.end() :][:100].split(" but ")[0]
     if re.search(r"(?i)multiple (?:\w+ )?$", before) and not re.search(r"(?i)\bno\b", before[-25:]):
         return False
     if found[0].lower() == "metastatic" and re.match(r"(?i)(?: [\w+-]+){0,4} (?:cancer|\w*carcinoma)", after):

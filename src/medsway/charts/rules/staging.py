@@ -14,6 +14,7 @@ from medsway.charts.context import clause_before, clause_of, everywhere, mood, w
 from medsway.charts.drugs import ANY_DRUG
 from medsway.charts.phrasing import substitute
 from medsway.charts.record import Record
+from medsway.charts.rules.audit import OF_LIMITED_DISEASE, OF_UNREAD_SPREAD, forbid_signs, unharmed
 from medsway.charts.rules.base import IncoherentError, NotApplicableError, forbid, quoted
 from medsway.charts.rules.operations import ANY_OPERATION, HISTORY, SURGERY
 from medsway.charts.rules.results import ANY_ANALYTE
@@ -27,11 +28,11 @@ _STAGE = words(
 )
 _AFTER_A_STAGE = words(r"\s*(?:[^\w\s]|$)| (?:disease|by|on|at|per|with|and|in|after|based|as|since|AJCC)\b")
 _STAGE_AFTER_TNM = re.compile(r"(?:(?<=[MN][0-3xX])|(?<=N[0-3][a-c]))(,? \(|, | = )I{1,3}[ABC]?[1-3]?(?=[).,;]|$)")
-_BARE_STAGE = re.compile(r"(?:(?<=,\s)|(?<=\())I{1,3}[ABC]\b")
+_BARE_STAGE = re.compile(r"(?:(?<=,\s)|(?<=\())I{1,3}[ABC]\b(?![\s:=]*[<>≥]?\d)")  # not PD-L1's "IC 2%"
 _BASIS = r"(?:y?[cpu]|mr)?"
 _TNM = re.compile(
     rf"(?<![A-Za-z])(?P<tn>{_BASIS}T(?:[0-4xX]|is)(?:[a-d]|mi)?(?:\(m\))?[\s,/]*{_BASIS}N[0-3xX+](?:[a-c]"
-    r"|mi)?(?:\s?\((?:sn|i[+-]|\d+/\d+)\))*)(?:(?P<gap>[\s,/]*)[cp]?M[0xX]\b)?|(?<![A-Za-z])[cp]?M[0xX]\b"
+    r"|mi)?(?:\s?\((?:sn|i[+-]|\d+/\d+)\))*)(?:(?P<gap>[\s,/]*(?:and )?)[cp]?M[0xX]\b)?|(?<![A-Za-z])[cp]?M[0xX]\b"
 )
 _LIMITED = words(
     r"\b(?:early[\s-]stage|early(?= (?:breast|gastric|invasive|lung))|locally[\s-]advanced|non-?metastatic"
@@ -39,7 +40,8 @@ _LIMITED = words(
     r"|limited[\s-]stage|(?:(?:borderline|potentially|upfront|technically)[\s-])?(?:resectable|operable))\b"
 )
 _CANNOT_REWRITE = words(
-    r"\b(?:curative|radical intent|(?-i:NED)|no evidence of (?:residual |recurrent )?disease|disease-free|remission"
+    r"\b(?:(?<!after\s)curative|radical intent|(?-i:NED)"
+    r"|no evidence of (?:residual |recurrent )?disease|disease-free|remission"
     r"|confined|only site|recurr(?:ed|ent)|relapsed?|palliative (?:chemo\w*|systemic)|nothing else|dukes"
     r"|stage (?:one|two|three)|complete (?:\w+ )?response|early(?! (?:satiety|in|on|this|next|morning|onset|meno|\d"
     r"|(?-i:[A-Z]))))\b"
@@ -59,9 +61,10 @@ class ToMetastatic:
         return ""
 
     def rewrite(self, record: Record) -> Record:
-        cancer = cancer_of(record)
+        cancer, original = cancer_of(record), record
         site = "bone" if cancer and cancer.name == "prostate" else "liver"
         _refuse_doubtful_stages(record)
+        forbid_signs(OF_UNREAD_SPREAD, record, "The cancer may have spread already")
 
         def is_ours(_: object, found: re.Match[str]) -> bool:
             return not _stages_another(found, cancer)
@@ -74,7 +77,7 @@ class ToMetastatic:
         record = substitute(record, words(r"\bmetastatic,? (?:and |but )?metastatic"), "metastatic")
         record = substitute(record, _AROUND_SURGERY, lambda found: None if _is_history(found) else "systemic")
         section, scanned = record.section_like("imag|radiol|staging|scan", HISTORY), with_metastases(record, site)
-        if scanned == record:
+        if unharmed(original, scanned) == record:
             scanned = record.adding(section, f"The latest staging CT shows multiple {site} metastases.")
         treated = any(mood(found) in ("stated", "planned") for _, found in everywhere(_TREATMENT, record))
         return scanned.adding(section, _FOUND_LATER) if treated else scanned
@@ -84,11 +87,12 @@ class ToMetastatic:
         if not distant_spread(after):
             raise IncoherentError("The edited chart does not say that the cancer is metastatic")
         forbid(_STAGE, after, why, lambda found: not _stages_another(found, cancer))
-        forbid(re.compile(r"M0\b|\bI{1,3}[ABC]\b"), after, why, lambda found: not stages_something_else(found))
+        forbid(re.compile(r"M0\b|\bI{1,3}[ABC]\b(?!\W*\d)"), after, why, lambda it: not stages_something_else(it))
         forbid(re.compile(r"\bM1"), after, why, lambda found: mood(found) == "denied")
         forbid(_LIMITED, after, why, lambda found: not _is_negated(found))
         forbid(_CANNOT_REWRITE, after, why)
         forbid_all_clears(after)
+        forbid_signs(OF_LIMITED_DISEASE, after, why)
 
 
 def _with_m1(found: re.Match[str]) -> str:

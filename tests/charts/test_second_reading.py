@@ -1,0 +1,85 @@
+"""Whatever the rules fail to rewrite must be declined, and whatever is not the fact must stay."""
+
+import pytest
+
+from medsway.charts.catalogue import load_catalogue
+from medsway.charts.editing import make_edit
+from medsway.charts.record import read_record
+
+ENTRIES = {entry.name: entry for entry in load_catalogue().edits}
+IN_PLACE = "60F with stage II ER+ HER2-positive breast cancer, cT2N0M0. PD-L1 CPS 20."
+RESECTED = f"{IN_PLACE} She underwent lumpectomy. Margins negative."
+BARE = "60F with breast cancer."
+
+
+def edit(name, history, notes, rewrite=None):
+    return make_edit(read_record({"history": history, "notes": notes}), ENTRIES[name], rewrite)
+
+
+@pytest.mark.parametrize(
+    ("name", "history", "notes"),
+    [
+        ("resection_remove", RESECTED, "Cavity shaves were benign."),
+        ("resection_remove", RESECTED, "She was readmitted with a hematoma."),
+        ("resection_remove", RESECTED, "Both nodes were benign."),
+        ("resection_remove", RESECTED, "Lumpectomy under general sedation."),
+        ("resection_remove", BARE, "She had a mastectomy recommended."),
+        ("resection_remove", BARE, "She turned down a mastectomy two weeks ago."),
+        ("resection_remove", BARE, "Mother had breast cancer at 50. She underwent mastectomy."),
+        ("resection_add", IN_PLACE, "Wire localization is booked for the 12th."),
+        ("resection_add", IN_PLACE, "Diagnosis rests on the core alone."),
+        ("resection_add", IN_PLACE, "No complications from the mastectomy."),
+        ("resection_add", IN_PLACE, "Plan is for chemo followed by surgery and radiation."),
+        ("stage_to_metastatic", IN_PLACE, "Disease is limited to the breast and axilla."),
+        ("stage_to_metastatic", IN_PLACE, "Abdominal ultrasound was normal."),
+        ("stage_to_metastatic", IN_PLACE, "Bone biopsy confirmed carcinoma."),
+        ("her2_flip", IN_PLACE, "Amplification was confirmed at the reference lab."),
+        ("her2_flip", BARE, "The trial requires HER2-positive disease."),
+        ("er_strip", IN_PLACE, "Luminal subtype."),
+        ("er_strip", IN_PLACE, "ER 75%, patchy."),
+        ("pdl1_strip", IN_PLACE, "With such high expression, is monotherapy enough?"),
+    ],
+)
+def test_what_cannot_be_made_whole_is_declined(name, history, notes):
+    assert edit(name, history, notes).status in ("incoherent", "not_applicable")
+
+
+@pytest.mark.parametrize(
+    ("name", "history", "notes"),
+    [
+        ("resection_remove", RESECTED, "Wound on the left shin is healing. Station 7 node involved."),
+        ("resection_add", IN_PLACE, "Port placement is scheduled for Friday. She lives alone."),
+        ("stage_to_metastatic", IN_PLACE, "PD-L1 positive (IC 2%). Liver function tests are normal."),
+        ("her2_strip", IN_PLACE, "EBER-ISH negative. Neutrophil to lymphocyte ratio 3."),
+        ("er_flip", IN_PLACE, "HR high at 110. ER evaluation for vertigo."),
+    ],
+)
+def test_other_facts_stay_word_for_word(name, history, notes):
+    assert edit(name, history, notes).sections["notes"] == notes
+
+
+@pytest.mark.parametrize(
+    ("name", "history", "before", "after"),
+    [
+        ("resection_remove", RESECTED, "Mastectomy 5/20, c/b a small hematoma.", "Core biopsy 5/20."),
+        (
+            "stage_to_metastatic",
+            IN_PLACE,
+            "Scans showed nothing of concern.",
+            "Staging shows multiple liver metastases.",
+        ),
+        ("er_strip", IN_PLACE, "ER 75%, intermediate intensity. PR 5%.", "PR 5%."),
+        ("er_flip", IN_PLACE, "A hormone-sensitive lobular cancer.", "A lobular cancer."),
+        ("pdl1_flip", BARE, "PDL-1 negative.", "PD-L1 positive."),
+        ("pdl1_strip", IN_PLACE, "CLDN18.2-pos, CPS 20, MSS.", "CLDN18.2-pos, MSS."),
+        ("pdl1_strip", IN_PLACE, "Given her high PD-L1 and low burden, what next?", "Given low burden, what next?"),
+    ],
+)
+def test_rewording(name, history, before, after):
+    assert edit(name, history, before).sections["notes"] == after
+
+
+def test_a_supplied_rewrite_gets_the_second_reading_too():
+    history, notes = "60F with HER2-negative breast cancer.", "Amplification was confirmed."
+    assert edit("her2_flip", IN_PLACE, notes, {"history": history}).status == "incoherent"
+    assert edit("her2_flip", IN_PLACE, notes, {"history": history, "notes": "Fit."}).made_by == "rewrite"
