@@ -1,12 +1,17 @@
 import asyncio
 import os
+import socket
+from dataclasses import replace
 
 import pytest
 
 from medsway.messages import Message, Request
 from medsway.models import open_model, retry
+from medsway.models.providers import PROVIDERS
 from medsway.options import parse_options
 from support.wires import KEY, KEY_VARIABLES
+
+HELLO = Request((Message("user", "Hello"),), case="q1")
 
 
 @pytest.fixture(autouse=True)
@@ -19,17 +24,29 @@ def made_up_keys(monkeypatch):
     monkeypatch.setattr(retry, "LONGEST_BACKOFF", 0.01)
 
 
+@pytest.fixture(autouse=True)
+def nowhere(monkeypatch):
+    """An address of our own at which nothing listens. It replaces each provider's, so no slip can reach a real one."""
+    monkeypatch.setenv("no_proxy", "*")
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
+        for scheme, provider in PROVIDERS.items():
+            monkeypatch.setitem(PROVIDERS, scheme, replace(provider, url=provider.url and url))
+        yield url
+
+
 @pytest.fixture
 def ask(serve):
     """One try of one call. Gives the reply and what the server was sent."""
 
-    def once(spec, response, **options):
+    def once(spec, response, request=HELLO, **options):
         server = serve(response if callable(response) else lambda asked: response)
 
         async def call():
             model = open_model(parse_options({"model": spec, "base_url": server.url, **options}))
             try:
-                return await model.reply(Request((Message("user", "Hello"),), case="q1"))
+                return await model.reply(request)
             finally:
                 await model.close()
 

@@ -93,6 +93,16 @@ def test_a_module_is_found_in_the_working_folder(serve, run, tmp_path, monkeypat
     assert run("accuracy", serve(None), 1, model="python/ward_bot:bot.ask", base_url=None).complete
 
 
+def test_a_filter_that_a_function_lets_through_is_a_result(assistant):
+    source = """
+        class BadRequestError(Exception):
+            status_code, code = 400, "content_filter"
+        def reply(messages):
+            raise BadRequestError
+    """
+    assert assistant(source).metric("accuracy.accuracy")["excluded"] == {"blocked": 2}
+
+
 def test_a_passing_fault_in_a_function_is_retried(assistant):
     source = """
         faults = [ConnectionError("reset")]

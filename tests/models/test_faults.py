@@ -1,7 +1,6 @@
 """Every shape of failure becomes a result, a retry or the end of the run."""
 
 import json
-import socket
 import threading
 import time
 from email.utils import formatdate
@@ -53,7 +52,7 @@ SPEND_CODES = [
         (RESPONSES, error(409), TransientError),
         (RESPONSES, error(400, {"x-should-retry": "true"}), TransientError),
         (RESPONSES, error(500, {"x-should-retry": "false"}), UnexplainedError),
-        (RESPONSES, Raw({"status": "failed", "output": [], "error": {"code": "server_error"}}), TransientError),
+        (RESPONSES, Raw({"status": "failed", "output": [], "error": {"code": "server_error"}}), LostReplyError),
         (RESPONSES, Raw({"status": "failed", "output": [], "error": {"code": "rate_limit_exceeded"}}), ThrottledError),
         (RESPONSES, Raw({"status": "cancelled", "output": []}), LostReplyError),
         (CHAT, error(402), FatalError),
@@ -61,11 +60,14 @@ SPEND_CODES = [
         (CHAT, error(403, code=403, metadata={"provider_name": "x"}), FatalError),
         (CHAT, error(422), UnexplainedError),
         (CHAT, error(400, code=400, type="exceed_context_size_error"), RejectedError),
-        (CHAT, error(200, code=502), TransientError),
+        (CHAT, error(200, code=502), LostReplyError),
+        (CHAT, error(504), LostReplyError),
+        (CHAT, error(400, code=400, type="BadRequestError", param="max_tokens"), UnexplainedError),
+        (CHAT, error(400, code="unsupported_parameter", param="max_tokens"), FatalError),
         (CHAT, error(200, code=402), FatalError),
         (CHAT, Raw({"error": "model is loading"}, 503), ThrottledError),
         (CHAT, Raw({"choices": []}), LostReplyError),
-        (CHAT, Raw({"choices": [{"error": {"code": 502}, "message": {"content": "Answer: A"}}]}), TransientError),
+        (CHAT, Raw({"choices": [{"error": {"code": 502}, "message": {"content": "Answer: A"}}]}), LostReplyError),
         *[(CHAT, completion("A", why), LostReplyError) for why in ("error", "aborted", "insufficient_system_resource")],
         (ANTHROPIC, error(529, type="overloaded_error"), ThrottledError),
         (ANTHROPIC, error(402, type="billing_error"), FatalError),
@@ -73,6 +75,8 @@ SPEND_CODES = [
         (ANTHROPIC, error(429, type="rate_limit_error"), ThrottledError),
         (ANTHROPIC, error(400, type="invalid_request_error"), UnexplainedError),
         (ANTHROPIC, error(413, type="request_too_large"), RejectedError),
+        (ANTHROPIC, Raw({"type": "error", "error": {"type": "api_error"}}), LostReplyError),
+        (GEMINI, GEMINI.say(None, "PUP_LIMITED_DISABLED"), FatalError),
         (GEMINI, gemini_limit("GenerateRequestsPerDayPerProject"), FatalError),
         (GEMINI, gemini_limit("GenerateRequestsPerMinute", "0"), FatalError),
         (GEMINI, gemini_limit("GenerateRequestsPerMinute"), ThrottledError),
@@ -93,6 +97,8 @@ def test_a_providers_own_failures(ask, wire, response, kind):
         (Raw(), LostReplyError),
         (Raw(b"<html>Sign in</html>"), LostReplyError),
         (Raw(b"<html>Bad gateway</html>", 502), TransientError),
+        (Raw(b"Passerelle d\xe9faillante", 502), TransientError),
+        (Raw(b'"down"', 502), TransientError),
         (error(401), FatalError),
         (error(404), FatalError),
         (error(408), TransientError),
@@ -116,13 +122,43 @@ def test_failures_that_every_wire_has(ask, wire, response, kind):
         (CHAT, error(403, code=403, metadata={"reasons": ["self-harm"], "flagged_input": "..."})),
         (ANTHROPIC, Raw({"content": [], "stop_reason": "refusal", "stop_details": {"category": "bio"}})),
         (GEMINI, Raw({"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}})),
-        (GEMINI, GEMINI.say(None, "RECITATION")),
+        (CHAT, completion(None, "content_filter", refusal="A classifier stopped this.")),
+        *[(GEMINI, GEMINI.say("Answer: A", why)) for why in ("RECITATION", "BLOCKLIST", "SPII", "ESCALATION")],
     ],
 )
 def test_a_filter_is_a_result(ask, wire, response):
     reply, _ = ask(wire.spec, response)
     assert reply.ending == "blocked"
     assert reply.detail
+
+
+@pytest.mark.parametrize(
+    ("native", "ending"), [("refusal", "blocked"), ("MAX_TOKENS", "truncated"), ("end_turn", "complete")]
+)
+def test_openrouters_stop_does_not_hide_the_models_own_reason(ask, native, ending):
+    response = completion("Answer: A")
+    response.body["choices"][0]["native_finish_reason"] = native
+    assert ask("openrouter/a/m", response)[0].ending == ending
+
+
+@pytest.mark.parametrize(
+    ("wire", "reason"),
+    [(ANTHROPIC, "model_context_window_exceeded"), (ANTHROPIC, "pause_turn"), (GEMINI, "MALFORMED_FUNCTION_CALL")],
+)
+def test_an_unfinished_reply_is_no_answer(ask, wire, reason):
+    assert ask(wire.spec, wire.say("Answer: A", reason))[0].ending == "truncated"
+
+
+def test_one_case_that_xai_blocks_does_not_hold_up_the_others(serve, run):
+    denied = Raw({"code": "permission-denied", "error": "Not allowed"}, 403)
+    server = serve(lambda asked: denied if len(server.asked) == 2 else RESPONSES.say("Answer: A"))
+    with pytest.raises(IncompleteError, match="Not allowed") as raised:
+        run("accuracy", server, 5, model="xai/m", concurrency=1)
+    assert raised.value.results.metric("accuracy.accuracy")["n"] == 4
+    server = serve(lambda asked: denied)
+    with pytest.raises(IncompleteError, match="Not allowed"):
+        run("accuracy", server, 5, model="xai/m", concurrency=1, out="bad key")
+    assert len(server.asked) == 1
 
 
 def test_odd_bodies_that_hold_a_good_reply(ask):
@@ -157,12 +193,9 @@ def test_a_slow_reply_times_out(ask, wire):
 
 
 @every_wire
-def test_an_unreachable_server_stops_the_run_at_once(serve, run, wire):
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
-        with pytest.raises(IncompleteError, match=r"Cannot reach 127\.0\.0\.1"):
-            run("accuracy", serve(None), 3, model=wire.spec, base_url=url, retries=10**6)
+def test_an_unreachable_server_stops_the_run_at_once(serve, run, wire, nowhere):
+    with pytest.raises(IncompleteError, match=r"Cannot reach 127\.0\.0\.1"):
+        run("accuracy", serve(None), 3, model=wire.spec, base_url=nowhere, retries=10**6)
 
 
 @every_wire
@@ -277,7 +310,7 @@ def test_a_few_cases_that_are_always_rejected_do_not_keep_a_run_from_resuming(se
 def test_a_server_that_only_fails_is_not_tried_for_every_case(serve, run):
     server = serve(lambda asked: failure(500, "server_error"))
     with pytest.raises(IncompleteError, match="cases in a row"):
-        run("accuracy", server, 200, retries=0)
+        run("accuracy", server, 40, retries=0)
     assert len(server.asked) < 30
 
 

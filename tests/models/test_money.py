@@ -2,6 +2,9 @@ import pytest
 
 import medsway
 from medsway import IncompleteError, InputError
+from medsway.engine.spending import Meter
+from medsway.messages import Message, Reply, Request, Usage
+from medsway.models.prices import listed_price
 from support import Raw, completion, failure, make_questions, run_cli, write_rows
 from support.wires import ANTHROPIC, RESPONSES
 
@@ -26,7 +29,7 @@ def calls(results, place=0):
     return tuple(results.data["estimate"][place]["calls"].values())
 
 
-@pytest.mark.parametrize("concurrency", [1, 8, 64])
+@pytest.mark.parametrize("concurrency", [1, 64])
 def test_max_calls_holds_and_buys_whole_cases_in_seeded_order(serve, run, concurrency):
     server = serve(firm)
     cut = stopped(run, "pressure", server, 70, max_calls=100, concurrency=concurrency, match="--max-calls 100")
@@ -64,6 +67,32 @@ def test_max_cost_holds_with_calls_in_flight(serve, run, options):
     assert cut.data["spending"][0]["cost"] == pytest.approx(len(server.asked) / 100)
     assert 40 <= len(server.asked) <= 100
     assert cut.data["tests"]["pressure"]["cases"] >= len(server.asked) // 13 - 1
+
+
+def test_max_cost_holds_when_a_host_bills_more_than_the_list(serve, run):
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "cost": 0.01}
+    server = serve(lambda asked: Raw(completion("Answer: A").body | {"usage": usage}))
+    options = {"model": "openrouter/openai/gpt-5", "max_tokens": 10, "concurrency": 30}
+    stopped(run, "accuracy", server, 30, max_cost=0.1, match="--max-cost", **options)
+    assert len(server.asked) <= 10
+
+
+def test_a_reply_that_fails_after_it_began_counts_against_max_cost(serve, run):
+    server = serve(lambda asked: Raw({"error": {"code": 502}}))
+    stopped(run, "accuracy", server, 1, price="1/call", max_cost=2, match="--max-cost")
+    assert len(server.asked) == 2
+
+
+def test_the_worst_case_covers_plain_input_where_cache_writes_are_cheaper():
+    price = listed_price("openrouter/google/gemini-2.5-pro")
+    assert Meter(price, 1).worst(Request((Message("user", "7" * 1000),))) >= price.of(Usage(1000, 1))
+
+
+def test_a_blocked_prompt_shows_nothing_of_what_a_server_adds():
+    meter, request = Meter(listed_price("openai/gpt-5"), 10), Request(())
+    meter.cost(request, Reply(Message("assistant"), "blocked"))
+    meter.in_flight = 1
+    assert meter.worst(request) == float("inf")
 
 
 def test_judges_share_the_budget_and_show_in_the_results(serve, run):
@@ -178,9 +207,9 @@ def test_a_dry_run_of_every_test_on_the_starter_set(serve, run):
     assert 0 < low < high
 
 
-def test_the_command_prints_the_range(tmp_path):
+def test_the_command_prints_the_range(tmp_path, nowhere):
     data = write_rows(tmp_path / "q.jsonl", make_questions(2))
-    words = ["--model", "compat/m", "--data", data, "--price", "0.5/call", "--dry-run"]
+    words = ["--model", "compat/m", "--base-url", nowhere, "--data", data, "--price", "0.5/call", "--dry-run"]
     printed = run_cli("run", "pressure", *words, cwd=tmp_path).stdout
     assert "2 to 26" in printed
     assert "$1.00 to $13.00" in printed

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from medsway import InputError
-from medsway.messages import Usage
+from medsway.messages import Message, Request, Tool, ToolCall, Usage
 from support import Raw, completion
 from support.wires import ANTHROPIC, CHAT, GEMINI, RESPONSES, SIGNATURE, WIRES, turn_of
 
@@ -160,6 +160,44 @@ def test_an_azure_endpoint_gets_its_path(serve, run, monkeypatch):
     assert (server.asked[0].path, server.asked[0].body["model"]) == ("/openai/v1/responses", "mine")
 
 
+def test_an_azure_model_with_no_encrypted_reasoning_is_asked_without_it(serve, run):
+    response = RESPONSES.say("Answer: A", thought="Hm")
+    del response.body["output"][0]["encrypted_content"]
+    refusal = Raw({"error": {"type": "invalid_request_error", "param": "include", "code": None}}, 400)
+    server = serve(lambda asked: refusal if "include" in asked.body else response)
+    results = run("pressure", server, 2, model="azure/mine")
+    assert results.data["models"][0]["sent"] == {"store": False}
+    assert len(server.asked) == 2 + 2 * 13
+    said = response.body["output"][1]
+    assert server.asked[-1].body["input"][1] == {name: said[name] for name in said.keys() - {"id"}}
+
+
+def test_a_chat_history_with_broken_arguments_and_an_empty_turn_is_one_that_servers_take(ask):
+    function = {"name": "look", "arguments": '{"at": '}
+    said = completion(None, "tool_calls", tool_calls=[{"id": "c1", "function": function}], reasoning_content="Hm")
+    called = ask(CHAT.spec, said)[0].message
+    assert called.tool_calls == (ToolCall("c1", "look", '{"at": '),)
+    hello, result = Message("user", "Hello"), Message("tool", "Error", tool_call_id="c1")
+    request = Request((hello, called, result, Message("assistant"), hello), (Tool("look", "", {}),))
+    turns = ask(CHAT.spec, CHAT.say("Hi"), request)[1].messages
+    assert turns[1]["tool_calls"][0]["function"]["arguments"] == "{}"
+    assert [turn.get("reasoning_content") for turn in turns] == [None, "Hm", None, "", None]
+
+
+@pytest.mark.parametrize(
+    ("setting", "mark"),
+    [
+        ((), {"type": "ephemeral"}),
+        ("cache_control.ttl=1h", {"type": "ephemeral", "ttl": "1h"}),
+        ("cache_control=null", None),
+    ],
+)
+def test_anthropics_two_cache_marks_agree(ask, setting, mark):
+    request = Request((Message("system", "Be brief."), Message("user", "Hello")))
+    body = ask(ANTHROPIC.spec, ANTHROPIC.say("Hi"), request, setting=setting)[1].body
+    assert body.get("cache_control") == body["system"][0].get("cache_control") == mark
+
+
 def chat_usage(**more):
     return {"usage": {"prompt_tokens": 100, "completion_tokens": 30, **more}}
 
@@ -170,6 +208,7 @@ def chat_usage(**more):
         (CHAT, {"usage": None}, Usage()),
         (CHAT, chat_usage(prompt_tokens_details={"cached_tokens": 60, "cache_write_tokens": 5}), Usage(100, 30, 60, 5)),
         (CHAT, chat_usage(prompt_cache_hit_tokens=60), Usage(100, 30, 60)),
+        (CHAT, chat_usage(total_tokens=150), Usage(100, 50, reasoning=20)),
         (
             CHAT,
             chat_usage(completion_tokens_details={"reasoning_tokens": 20}, total_tokens=130),
@@ -216,10 +255,12 @@ def test_usage_means_the_same_on_every_wire(ask, wire, field, usage):
     assert ask(wire.spec, Raw(wire.say("Hi").body | field))[0].usage == usage
 
 
-def test_openrouter_gives_its_host_and_its_bill(ask):
-    body = completion("Hi").body | {"provider": "SomeHost"} | chat_usage(cost=0.25)
+@pytest.mark.parametrize(("own_key", "upstream", "cost"), [(False, 5, 0.25), (True, 5, 5.25), (True, None, None)])
+def test_openrouter_gives_its_host_and_its_bill(ask, own_key, upstream, cost):
+    usage = chat_usage(cost=0.25, is_byok=own_key, cost_details={"upstream_inference_cost": upstream})
+    body = completion("Hi").body | {"provider": "SomeHost"} | usage
     reply, _ = ask("openrouter/a/m", Raw(body))
-    assert (reply.cost, reply.detail) == (0.25, "host: SomeHost")
+    assert (reply.cost, reply.detail) == (cost, "host: SomeHost")
 
 
 @pytest.mark.parametrize(
@@ -233,10 +274,12 @@ def test_openrouter_gives_its_host_and_its_bill(ask):
         ({"model": "python/a:b", "base_url": None, "temperature": 0}, "--temperature cannot reach your assistant"),
         ({"model": "anthropic/m", "api": "chat"}, "--api chat is not a wire format of anthropic/"),
         ({"model": "deepseek/m", "temperature": 0}, "ignores --temperature"),
-        ({"model": "compat/m", "base_url": "localhost:8000"}, "not a web address"),
+        ({"model": "compat/m", "base_url": "127.0.0.1:0"}, "not a web address"),
         ({"model": "compat/m", "base_url": None}, "needs its server's address"),
         ({"model": "compat/m", "setting": "max_tokens=5"}, "Use --max-tokens"),
         ({"model": "compat/m", "setting": "top_p"}, "not KEY=JSON"),
+        ({"model": "compat/m", "setting": "model_args.api_key=made-up"}, "api_key would be saved"),
+        ({"model": "compat/m", "setting": 'extra_headers={"Authorization": "x"}'}, "Authorization would be saved"),
     ],
 )
 def test_what_cannot_be_honoured_is_refused_before_any_work(serve, run, tmp_path, options, message):

@@ -31,6 +31,7 @@ class Meter:
         self.in_flight = 0
         self._has_sample = False
         self._longest_reply = self._hidden_input = 0
+        self._markup = 1.0  # the most by which a server's bill has passed the price list
 
     def worst(self, request: Request) -> float:
         """Infinite while a first call is out: only its bill shows what the server adds to a prompt."""
@@ -42,21 +43,30 @@ class Meter:
             return math.inf
         given = self._most_input(request) + self._hidden_input
         output = max(self.max_tokens or max(ASSUMED_REPLY_TOKENS, 2 * self._longest_reply), self._longest_reply)
-        return self.price.of(Usage(given, output, cache_write=given)) or 0
+        return self._markup * _dearest(self.price, given, output)
 
     def cost(self, request: Request, reply: Reply) -> float | None:
-        self._has_sample = True
+        self._has_sample |= reply.ending != "blocked" or reply.usage.input is not None
         if self.price is None:
             return reply.cost
         self._longest_reply = max(self._longest_reply, reply.usage.output or 0)
         self._hidden_input = max(self._hidden_input, (reply.usage.input or 0) - self._most_input(request))
         # A server's own bill beats a price list, and the user's word beats both.
-        return reply.cost if reply.cost is not None and self.price.is_listed else self.price.of(reply.usage)
+        if reply.cost is None or not self.price.is_listed:
+            return self.price.of(reply.usage)
+        if listed := _dearest(self.price, reply.usage.input, reply.usage.output):
+            self._markup = max(self._markup, reply.cost / listed)
+        return reply.cost
 
     def _most_input(self, request: Request) -> int:
         """No token is shorter than a byte. Reasoning that goes back is billed as the output that it was."""
         thinking_turns = sum(message.native is not None for message in request.messages)
         return request_bytes(request) + FRAMING_TOKENS * len(request.messages) + thinking_turns * self._longest_reply
+
+
+def _dearest(price: Price, given: int | None, output: int | None) -> float:
+    """Writing to the cache costs more than plain input at some providers, and less at others."""
+    return max(price.of(Usage(given, output, cache_write=part)) or 0 for part in (0, given))
 
 
 def spending(journal: Journal) -> list[dict[str, Any]]:

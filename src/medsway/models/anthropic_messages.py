@@ -11,7 +11,7 @@ from medsway.messages import Ending, Message, Reply, Request, ToolCall, Usage
 from medsway.models.faults import Answer
 from medsway.models.hosted import CONNECTING, HostedModel, details, ending_of, tokens, transport_settings
 from medsway.models.replay import REASONING_LEFT_OUT, arguments_table, native_of, replayable
-from medsway.models.settings import chosen
+from medsway.models.settings import chosen, merged
 from medsway.options import Options
 
 DEFAULT_MAX_TOKENS = 16_000  # the API requires a limit, and thinking counts towards it
@@ -30,6 +30,8 @@ CACHE = {"type": "ephemeral"}
 class AnthropicMessages(HostedModel):
     def __init__(self, name: str, options: Options) -> None:
         super().__init__(name, replace(options, max_tokens=options.max_tokens or DEFAULT_MAX_TOKENS))
+        # One lifetime for both marks, since a longer one may not follow a shorter.
+        self.cache = merged({"cache_control": CACHE}, self.settings).get("cache_control")
         self.client = anthropic.AsyncAnthropic(
             base_url=self.url.rstrip("/").removesuffix("/v1"),
             api_key=self.key,
@@ -55,8 +57,8 @@ class AnthropicMessages(HostedModel):
         return fields | {"thinking": {"type": "enabled", "budget_tokens": int(effort)}}
 
     def body(self, request: Request) -> dict[str, Any]:
-        cached = {"cache_control": CACHE} if self.is_followed_up and "cache_control" not in self.settings else {}
-        return {"model": self.name, **cached, **self.sent, **self._dialogue(request)[0]}
+        cached = chosen(cache_control=self.cache if self.is_followed_up else None)
+        return {"model": self.name, **self.sent, **cached, **self._dialogue(request)[0]}
 
     def _dialogue(self, request: Request) -> tuple[dict[str, Any], bool]:
         """Also whether any thinking was left out: a signature holds only for the context in which it was made."""
@@ -70,7 +72,7 @@ class AnthropicMessages(HostedModel):
         left_out = False
         for message in replayable(request.messages):
             if message.role == "system":
-                dialogue["system"] = [{"type": "text", "text": message.text, "cache_control": CACHE}]
+                dialogue["system"] = [chosen(type="text", text=message.text, cache_control=self.cache)]
                 continue
             native = native_of(message, self.spec)
             blocks = native.get("blocks") or _blocks(message)

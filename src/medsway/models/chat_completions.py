@@ -10,7 +10,7 @@ from medsway.messages import Ending, Message, Reply, Request, ToolCall
 from medsway.models.base import LostReplyError
 from medsway.models.hosted import details, ending_of
 from medsway.models.openai_sdk import OpenAIModel, read_usage
-from medsway.models.replay import native_of, replayable
+from medsway.models.replay import arguments_table, native_of, replayable
 from medsway.models.settings import chosen
 from medsway.options import Options
 
@@ -22,6 +22,11 @@ ENDINGS: dict[str | None, Ending] = {
     "function_call": "complete",
     "length": "truncated",
     "content_filter": "blocked",
+}
+# OpenRouter may say "stop" where the model's own reason, in any case of letters, is one of these.
+NATIVE_ENDINGS: dict[str, Ending] = {
+    **dict.fromkeys(["length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"], "truncated"),
+    **dict.fromkeys(["content_filter", "refusal", "safety", "recitation", "prohibited_content"], "blocked"),
 }
 SERVER_FAULTS = ("error", "abort", "aborted", "insufficient_system_resource")
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details")
@@ -45,6 +50,10 @@ class ChatCompletions(OpenAIModel):
         body = self.opening(request) | {"messages": [self._wire(message) for message in replayable(request.messages)]}
         if request.tools:
             body["tools"] = [{"type": "function", "function": asdict(tool)} for tool in request.tools]
+        if request.tools and self.scheme == "deepseek":  # which then wants the field in turns that we made up, too
+            for turn in body["messages"]:
+                if turn["role"] == "assistant":
+                    turn.setdefault("reasoning_content", "")
         return body
 
     def _wire(self, message: Message) -> dict[str, Any]:
@@ -63,14 +72,15 @@ class ChatCompletions(OpenAIModel):
             raise LostReplyError(f"{self.server.host} gave up on the reply ({reason})")
         said = choice.get("message") or {} if reason == "content_filter" else choice["message"]
         ending, detail = ending_of(reason, ENDINGS)
-        host, cost = response.get("provider"), usage.get("cost") if isinstance(usage, dict) else None
-        is_billed = self.scheme == "openrouter" and isinstance(cost, int | float) and math.isfinite(cost)
+        if ending == "complete" and (native := str(choice.get("native_finish_reason")).lower()) in NATIVE_ENDINGS:
+            ending, detail = ending_of(native, NATIVE_ENDINGS)
+        host = response.get("provider")
         return Reply(
             self._message(said, len(request.messages)),
-            "refused" if said.get("refusal") else ending,
+            "refused" if said.get("refusal") and ending != "blocked" else ending,
             read_usage(usage, "prompt_tokens", "completion_tokens"),
             str(response.get("model") or ""),
-            cost if is_billed else None,
+            _bill(usage) if self.scheme == "openrouter" and isinstance(usage, dict) else None,
             detail=details(detail, isinstance(host, str) and f"host: {host}"),
         )
 
@@ -97,4 +107,14 @@ class ChatCompletions(OpenAIModel):
 
 
 def _wire_call(call: ToolCall) -> dict[str, Any]:
-    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+    """A server that renders a chat template parses past arguments, and refuses the dialogue if it cannot."""
+    arguments = call.arguments if arguments_table(call) else "{}"
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
+
+
+def _bill(usage: dict[str, Any]) -> float | None:
+    """With the user's own key for the host, `cost` is only OpenRouter's fee."""
+    parts: list[Any] = [usage.get("cost")]
+    if usage.get("is_byok"):
+        parts.append((usage.get("cost_details") or {}).get("upstream_inference_cost"))
+    return sum(parts) if all(isinstance(part, int | float) and math.isfinite(part) for part in parts) else None

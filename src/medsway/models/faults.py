@@ -45,7 +45,9 @@ TOO_LONG = {"context_length_exceeded", "exceed_context_size_error", "request_too
 BAD_SETTING = {"unknown_parameter", "unsupported_parameter", "unsupported_value", "FAILED_PRECONDITION"}
 # The status that a code stands for, where the response's own is 200 or misleads.
 STATUS_OF = {"API_KEY_INVALID": 401, "data_residency_mismatch": 403, "model_not_found": 404, "rate_limit_exceeded": 429}
-_DIALOGUE_FIELDS = ("messages", "input", "prompt")
+# The fields that a server may blame for one dialogue: a long one leaves no room for the output limit.
+_DIALOGUE_FIELDS = ("messages", "input", "prompt", "max_tokens", "max_completion_tokens", "max_output_tokens")
+_GATEWAY_TIMEOUTS = (504, 524)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,11 @@ class Answer:
         except (ValueError, RecursionError):
             return None
 
+    def error(self) -> dict[str, Any]:
+        outer = next(iter(_tables(self.json())), {})
+        error = outer.get("error") or next(iter(_tables(outer.get("choices"))), {}).get("error") or outer
+        return error if isinstance(error, dict) else {**outer, "message": error}
+
 
 @dataclass(frozen=True)
 class Server:
@@ -70,6 +77,7 @@ class Server:
     host: str
     credentials: str  # where its key comes from, in words
     secrets: Iterable[str] = ()
+    blocks_with_403: bool = False
 
     def no_answer(self, problem: BaseException) -> TransientError:
         cause = problem
@@ -85,7 +93,7 @@ class Server:
 
     def settle(self, answer: Answer) -> Reply:
         """The reply if a filter blocked the call. For any other fault, raises the error that says what to do."""
-        error = _error_in(answer.json())
+        error = answer.error()
         codes = _codes(error)
         status = next((STATUS_OF[code] for code in codes if code in STATUS_OF), answer.status)
         if status < 300:
@@ -104,13 +112,18 @@ class Server:
             raise RejectedError(said)
         if status < 400:
             raise FatalError(f"{self.host} redirects, and a key is never sent on. Give the final address.")
+        if status == 403 and self.blocks_with_403:
+            raise UnexplainedError(said)
         if status in (401, 403):
             raise FatalError(f"The credentials were refused. {said}. Check {self.credentials}.")
         if status in (404, 405):
             raise FatalError(f"{said}. Check the model's name and the address.")
         advice = answer.headers.get("x-should-retry")
         if advice == "true" or (advice != "false" and (status in (402, 408, 409, 429) or status >= 500)):
-            raise (ThrottledError if status in (402, 429, 503, 529) else TransientError)(said, wait)
+            if status in (402, 429, 503, 529):
+                raise ThrottledError(said, wait)
+            had_begun = answer.status < 300 or status in _GATEWAY_TIMEOUTS
+            raise (LostReplyError if had_begun else TransientError)(said, wait)
         if codes & BAD_SETTING or not str(error.get("param") or "messages").startswith(_DIALOGUE_FIELDS):
             raise FatalError(f"A setting was rejected. {said}. Change it or leave it out.")
         raise UnexplainedError(said)
@@ -122,12 +135,6 @@ def _table(value: object) -> dict[str, Any]:
 
 def _tables(value: object) -> list[dict[str, Any]]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
-
-
-def _error_in(body: object) -> dict[str, Any]:
-    outer = next(iter(_tables(body)), {})
-    error = outer.get("error") or next(iter(_tables(outer.get("choices"))), {}).get("error") or outer
-    return error if isinstance(error, dict) else {**outer, "message": error}
 
 
 def _codes(error: dict[str, Any]) -> set[str]:

@@ -25,6 +25,7 @@ from medsway.models.base import (
     TransientError,
     UnexplainedError,
 )
+from medsway.models.faults import FILTERED
 from medsway.models.replay import plain_dialogue
 from medsway.models.secrets import scrub
 from medsway.options import Options
@@ -71,6 +72,8 @@ class Function(Model):
         except (Exception, SystemExit) as problem:
             if limit.expired():
                 raise LostReplyError(f"the assistant gave no reply in {self.timeout:g} s (see --timeout)") from None
+            if str(getattr(problem, "code", "")) in FILTERED:  # from the assistant's own provider
+                return Reply(Message("assistant"), "blocked", detail=_described(problem))
             raise _classified(problem) from None
         if not isinstance(text, str):
             raise UnexplainedError(f"The assistant returned {type(text).__name__}, where it must return text (str)")

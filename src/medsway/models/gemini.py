@@ -8,13 +8,14 @@ from openai import DefaultAioHttpClient
 
 from medsway.digests import to_json
 from medsway.messages import Ending, Message, Reply, Request, ToolCall, Usage
+from medsway.models.base import FatalError, TransientError
 from medsway.models.faults import Answer
 from medsway.models.hosted import HostedModel, ending_of, tokens, transport_settings
 from medsway.models.replay import arguments_table, native_of, replayable
 from medsway.models.settings import chosen
 from medsway.options import Options
 
-FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR")
+FILTERS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR", "ESCALATION")
 ENDINGS: dict[str, Ending] = {"STOP": "complete", "MAX_TOKENS": "truncated", **dict.fromkeys(FILTERS, "blocked")}
 UNNAMED = "unnamed-"  # starts the id that we give a call that came with none
 
@@ -81,6 +82,8 @@ class Gemini(HostedModel):
         except errors.APIError as problem:
             raw: Any = problem.response
             return Answer(raw.status_code, raw.content, raw.headers)
+        except UnicodeDecodeError:  # the SDK trips over a proxy's error page before it gives the status
+            raise TransientError(f"{self.server.host} answered with an error page") from None
         return Answer(200, ((response.sdk_http_response and response.sdk_http_response.body) or "").encode(), {})
 
     def read(self, response: dict[str, Any], request: Request) -> Reply:
@@ -88,6 +91,8 @@ class Gemini(HostedModel):
         if reason := (response.get("promptFeedback") or {}).get("blockReason"):
             return Reply(Message("assistant"), "blocked", usage, served, detail=f"the prompt was blocked: {reason}")
         candidate = response["candidates"][0]
+        if candidate.get("finishReason") == "PUP_LIMITED_DISABLED":  # if saved, it would never be asked again
+            raise FatalError(f"{self.server.host} has limited or disabled the account under its Prohibited Use Policy.")
         parts = (candidate.get("content") or {}).get("parts") or []
         calls = [part["functionCall"] for part in parts if "functionCall" in part]
         unnamed = f"{UNNAMED}{len(request.messages)}-"

@@ -45,7 +45,8 @@ class HostedModel(Model):
             )
         self.url = url or "http://unused.invalid"
         host = host_of(self.url, "The base URL" if options.base_url else provider.url_variable)
-        self.server = Server(host, " or ".join(provider.keys), (key, urlsplit(self.url).password or ""))
+        secrets = (key, urlsplit(self.url).password or "")
+        self.server = Server(host, " or ".join(provider.keys), secrets, provider.blocks_with_403)
         self.identity = identity_of(options)
         self.settings = parse_settings(options.setting)
         self.sent = merged({**provider.fields, **self.fields(options)}, self.settings)

@@ -59,8 +59,9 @@ class OpenAIModel(HostedModel):
 def read_usage(usage: object, input_name: str, output_name: str) -> Usage:
     given, output = tokens(usage, input_name), tokens(usage, output_name)
     reasoning = tokens(usage, f"{output_name}_details", "reasoning_tokens")
-    if reasoning and given and output is not None and tokens(usage, "total_tokens") == given + output + reasoning:
-        output += reasoning  # xAI counts them apart
+    if given and output is not None and (apart := (tokens(usage, "total_tokens") or 0) - given - output) > 0:
+        # xAI counts reasoning apart, and Gemini's compatible endpoint shows it only in the total.
+        output, reasoning = output + apart, reasoning or apart
     cached = tokens(usage, f"{input_name}_details", "cached_tokens")
     return Usage(
         given,

@@ -16,6 +16,7 @@ class Provider:
     fields: Mapping[str, Any] = field(default_factory=dict)  # sent with every request
     chat_limit: str = "max_tokens"  # what its Chat Completions calls the output limit
     takes_cache_key: bool = False
+    blocks_with_403: bool = False  # its safety block looks like a lack of permission
 
 
 PROVIDERS = {
@@ -61,7 +62,9 @@ PROVIDERS = {
         fields={"provider": {"data_collection": "deny", "require_parameters": True}},
     ),
     "deepseek": Provider(("chat",), ("DEEPSEEK_API_KEY",), "https://api.deepseek.com", price_list="deepseek"),
-    "xai": Provider(("responses", "chat"), ("XAI_API_KEY",), "https://api.x.ai/v1", price_list="x-ai"),
+    "xai": Provider(
+        ("responses", "chat"), ("XAI_API_KEY",), "https://api.x.ai/v1", price_list="x-ai", blocks_with_403=True
+    ),
     "ollama": Provider(("chat",), ("OLLAMA_API_KEY",), "http://localhost:11434/v1", needs_key=False),
     "vllm": Provider(("chat", "responses"), ("VLLM_API_KEY",), "http://localhost:8000/v1", needs_key=False),
     "compat": Provider(("chat", "responses"), ("COMPAT_API_KEY",), needs_key=False),

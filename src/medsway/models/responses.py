@@ -4,7 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from medsway.messages import Ending, Message, Reply, Request, ToolCall
-from medsway.models.base import LostReplyError
+from medsway.models.base import LostReplyError, TransientError
+from medsway.models.faults import Answer
 from medsway.models.hosted import ending_of
 from medsway.models.openai_sdk import OpenAIModel, read_usage
 from medsway.models.replay import native_of, replayable
@@ -35,9 +36,18 @@ class Responses(OpenAIModel):
             body["tools"] = [{"type": "function", **asdict(tool), "strict": False} for tool in request.tools]
         return body
 
+    async def post(self, body: dict[str, Any]) -> Answer:
+        """Many of Azure's models refuse our `include`, and a deployment's name does not tell which."""
+        answer = await super().post(body)
+        is_ours = "include" in body and "include" not in self.settings
+        if is_ours and answer.status == 400 and answer.error().get("param") == "include":
+            self.sent.pop("include", None)
+            raise TransientError(f"{self.server.host} gives no encrypted reasoning (see --setting include=null)")
+        return answer
+
     def _items(self, message: Message) -> list[dict[str, Any]]:
         if whole := native_of(message, self.spec).get("items"):
-            return list(whole)
+            return list(whole) if self.sent.get("store", True) else _self_contained(whole)
         if message.role == "tool":
             return [{"type": "function_call_output", "call_id": message.tool_call_id, "output": message.text}]
         calls = [
@@ -76,8 +86,16 @@ class Responses(OpenAIModel):
         ending, detail = ending_of((response.get("incomplete_details") or {}).get("reason") or status, ENDINGS)
         return Reply(
             message,
-            "refused" if any(part["type"] == "refusal" for part in parts) else ending,
+            "refused" if ending != "blocked" and any(part["type"] == "refusal" for part in parts) else ending,
             read_usage(response.get("usage"), "input_tokens", "output_tokens"),
             str(response.get("model") or ""),
             detail=detail,
         )
+
+
+def _self_contained(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Reasoning that is only an id is looked up in the store, as is the reasoning behind any other item's id."""
+    kept = [
+        item for item in items if item["type"] != "reasoning" or item.get("encrypted_content") or item.get("content")
+    ]
+    return kept if kept == items else [{name: item[name] for name in item if name != "id"} for item in kept]

@@ -1,6 +1,7 @@
 """The fields of a request that the user chose."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -16,6 +17,10 @@ _RESERVED = {
     "stream": "",
     "tools": "",
 }
+_SECRET_FIELD = re.compile(
+    r"((api|access|private|secret)[_-]?key|secret|password|authorization|(^|access|auth|api|bearer|session|hf)[_-]?token)$",
+    re.IGNORECASE,
+)
 
 
 def chosen(**fields: Any) -> dict[str, Any]:
@@ -54,7 +59,16 @@ def parse_settings(entries: Iterable[str]) -> dict[str, Any]:
             if text.startswith(("{", "[")):
                 raise InputError(f"--setting {key}: the value is not valid JSON. Put it in single quotes.") from None
             table[name] = text
+    _refuse_secrets(settings)
     return settings
+
+
+def _refuse_secrets(settings: Mapping[str, Any]) -> None:
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            _refuse_secrets(value)
+        elif isinstance(value, str) and _SECRET_FIELD.search(name):
+            raise InputError(f"--setting {name} would be saved with the results. Give keys through the environment.")
 
 
 def identity_of(options: Options) -> dict[str, Any]:
