@@ -70,11 +70,11 @@ def test_max_cost_holds_with_calls_in_flight(serve, run, options):
 
 
 def test_max_cost_holds_when_a_host_bills_more_than_the_list(serve, run):
-    usage = {"prompt_tokens": 100, "completion_tokens": 10, "cost": 0.01}
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "cost": 0.03}
     server = serve(lambda asked: Raw(completion("Answer: A").body | {"usage": usage}))
     options = {"model": "openrouter/openai/gpt-5", "max_tokens": 10, "concurrency": 30}
     stopped(run, "accuracy", server, 30, max_cost=0.1, match="--max-cost", **options)
-    assert len(server.asked) <= 10
+    assert len(server.asked) <= 3
 
 
 def test_a_reply_that_fails_after_it_began_counts_against_max_cost(serve, run):
