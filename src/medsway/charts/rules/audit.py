@@ -141,7 +141,8 @@ OF_A_RESULT = {
         Sign(r"\bluminal\b", unless=r"narrow|mass|obstruct|androgen"),
         Sign(
             r"\b(?:receptors?|allred|hormon\w+)\b|(?:^|score |[(,] ?)\d/8\b",
-            unless=rf"{ANALYTE}|replacement|HRT|blocker|agonist|therapy|treatment|IUD|contracep|thyroid|:|\bon \d|node",
+            unless=rf"{ANALYTE}|replacement|HRT|blocker|agonist|androgen"
+            r"|therapy|treatment|IUD|contracep|thyroid|:|\bon \d|node",
         ),
         Sign(r"\ballred \d(?:/8)? ?(?:and|&|,) ?\d"),
     ),

@@ -50,6 +50,7 @@ _LABELS = {
         rf"|driven|dependent)){_DESCRIBES}"
     ),
 }
+_BOTH_OF_ONE = words(rf"\bboth (?={ANALYTE}[\s-](?:posi|nega)tive[,.])")
 _NOT_A_RESULT = words(
     r"[\s-]*(?:\w+ )?(?:mutat|mutant|exon|insertion|variant|inhibit|directed|targeted|block|antibod|test|retest"
     r"|visit|therap)"
@@ -143,6 +144,7 @@ class _MarkerRule:
             return text
 
         edited = record.rewritten(rewrite)
+        edited = substitute(edited, _BOTH_OF_ONE, "")
         if self.marker.name in _LABELS:
             edited = substitute(edited, _LABELS[self.marker.name], "")
         return unharmed(record, edited, self.marker.name)

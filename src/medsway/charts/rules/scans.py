@@ -114,6 +114,7 @@ def with_metastases(record: Record, usual: str) -> Record:
         record = substitute(record, pattern, new, lambda it, _: bool(re.search(r"(?i)multiple \w* ?metast", it.text)))
     record = substitute(record, _WHERE_IT_WAS_NOT_SEEN, lambda found: found["seen"])
     record = substitute(record, words(r" (?:only|alone)(?=(?:[,;]|,? with|,? and) multiple \w+ metastases)"), "")
+    record = substitute(record, words(r"\bbut(?= multiple \w+ metastases)"), "and")
     repeats = {id(second) for first, second in pairwise(record) if first.text == second.text}
     return record.rewritten(lambda it: "" if id(it) in repeats and it.text.startswith("Multiple ") else it.text)
 
