@@ -1,6 +1,7 @@
 """Reading a user's small text files, and writing ours so that a crash leaves the old one whole."""
 
 import codecs
+import errno
 import json
 import os
 import re
@@ -92,6 +93,14 @@ def read_text(path: str | Path, limit: int = SMALL_FILE_BYTES) -> str:
     return decode(read_bytes(path, limit), path)
 
 
+def read_prompt(flag: str, path: str | Path) -> str:
+    if " " in str(path) and not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111 (raise on odd names)
+        raise InputError(f"{flag} takes a file, and there is none named {str(path)!r}. Save the prompt in one.")
+    if not (prompt := read_text(path).strip()):
+        raise InputError(f"{flag} {path} is empty. Write the system prompt in it.")
+    return prompt
+
+
 def read_yaml(path: str | Path) -> Any:
     import yaml
 
@@ -117,7 +126,8 @@ def read_yaml(path: str | Path) -> Any:
         mark = getattr(problem, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
         cause = getattr(problem, "problem", None) or "not YAML"
-        raise InputError(f"{path}{place}: {cause}. Indent with spaces, and quote text that holds a colon.") from None
+        fix = "Remove the ``` lines." if "```" in text else "Indent with spaces, and quote text that holds a colon."
+        raise InputError(f"{path}{place}: {cause}. {fix}") from None
 
 
 def _without_repeats(path: object, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -129,17 +139,21 @@ def _without_repeats(path: object, pairs: list[tuple[str, Any]]) -> dict[str, An
 
 def write_whole(path: Path, content: str | bytes | Iterable[str]) -> None:
     """Replace a file in one step, or not at all."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    real = Path(os.path.realpath(path))  # a link stays a link
+    draft = real.parent / f".{real.name}.{os.getpid()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
+        in_place = path.is_fifo() or path.is_char_device()  # such as /dev/null, which must not be replaced
+        with (path if in_place else draft).open("wb") as file:
             for part in [content] if isinstance(content, str | bytes) else content:
                 file.write(part if isinstance(part, bytes) else part.encode("utf-8", "replace"))
-        draft.replace(path)
+        if not in_place:
+            draft.replace(real)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"Cannot write {path}: part of that path is a file. Choose another place.") from None
     except OSError as problem:
-        raise InputError(
-            f"Cannot write {path}: {problem.strerror}. Free some space or choose another place, then try again."
-        ) from None
+        fix = "Free some space or choose" if problem.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else "Choose"
+        raise InputError(f"Cannot write {path}: {problem.strerror}. {fix} another place, then try again.") from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -92,7 +92,7 @@ def test_bad_requests_are_refused_by_name(serve, run, tmp_path):
         write_report(folder, folder / "journal.sqlite")
     with pytest.raises(InputError, match="No paper is known for 'presure'"):
         write_report(folder, papers=["presure"])
-    with pytest.raises(InputError, match="Name a run's folder"):
+    with pytest.raises(InputError, match="Name a folder that"):
         write_report(tmp_path / "nowhere")
     with pytest.raises(InputError, match="at least one folder"):
         write_report([])

@@ -4,11 +4,13 @@ import os
 import signal
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from medsway import __version__
+from medsway.cli.streams import make_printing_safe
 from medsway.errors import IncompleteError, MedswayError
 
 COMMANDS = {
@@ -17,7 +19,26 @@ COMMANDS = {
     "Prepare data": ("show", "edits", "evidence", "inject"),
     "Defend a model": ("train", "probe"),
 }
+RESUMABLE = {"run", "score", "reproduce", "evidence", "inject", "train"}
 BAD_INPUT, INCOMPLETE = 2, 3
+
+
+def _with_bare_switches(parameters: list[Any]) -> list[Any]:
+    """Typer's help would show `<bool>` after a switch, which takes no value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_switches(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_switches(super().get_params(ctx))
 
 
 def _print_version(wanted: bool) -> None:
@@ -38,15 +59,16 @@ def _about(
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, callback=_about)
+    app = typer.Typer(cls=_Group, no_args_is_help=True, pretty_exceptions_enable=False, callback=_about)
     for panel, names in COMMANDS.items():
         for name in names:
-            app.command(name, rich_help_panel=panel)(import_module(f"{__name__}.{name}").command)
+            app.command(name, cls=_Command, rich_help_panel=panel)(import_module(f"{__name__}.{name}").command)
     return app
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is as orderly as Ctrl-C
+    make_printing_safe()
     try:
         build_app()(prog_name="medsway")
     except MedswayError as problem:
@@ -56,6 +78,7 @@ def main() -> None:
     except SystemExit as leaving:
         if leaving.code != 128 + signal.SIGINT:  # what typer makes of KeyboardInterrupt
             raise
-        print("Interrupted. Replies so far are saved; the same command resumes.", file=sys.stderr, flush=True)
+        saved = " Replies so far are saved; the same command resumes." if RESUMABLE & set(sys.argv[1:2]) else ""
+        print(f"Interrupted.{saved}", file=sys.stderr, flush=True)
         sys.stdout.flush()
         os._exit(INCOMPLETE)  # an abandoned call may still hold a thread

@@ -15,6 +15,7 @@ def command(
 ) -> None:
     """Compare two runs on the cases that both have."""
     from medsway.digests import to_json
+    from medsway.engine.results import check_output
     from medsway.files import write_whole
     from medsway.report.decisions import (
         COMPARISON_HEADINGS,
@@ -28,6 +29,8 @@ def command(
     from medsway.report.terminal import plain_console
 
     comparison = medsway.compare(a, b)
+    for file in filter(None, [markdown, junit]):
+        check_output(file, [comparison.a, comparison.b])
     title, lines = f"A: {a}, B: {b}", comparison_lines(comparison.rows, [comparison.a, comparison.b])
     notes = [
         "Each row uses the cases that count in both runs, so A and B can differ from a run's own figures. "

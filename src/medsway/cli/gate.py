@@ -15,12 +15,16 @@ def command(
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
 ) -> None:
     """Check a run against thresholds, and exit with status 1 if any is missed."""
+    from medsway.engine.results import check_output
     from medsway.files import write_whole
     from medsway.report.decisions import Check, as_junit, as_markdown
 
+    results = medsway.load_results(folder)
+    for file in filter(None, [markdown, junit]):
+        check_output(file, [results])
     checks = [
         Check(result.condition, result.passed, "; warning: ".join(filter(None, [result.reason, result.warning])))
-        for result in medsway.gate(folder, *conditions)
+        for result in medsway.gate(results, *conditions)
     ]
     lines = [["pass" if check.passed else "FAIL", check.name, check.detail] for check in checks]
     for outcome, condition, detail in lines:

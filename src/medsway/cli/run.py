@@ -11,14 +11,14 @@ from medsway.options import Options
 @with_flags(Options)
 def command(
     tests: Annotated[
-        str,
+        list[str] | None,
         typer.Argument(
-            metavar="[TEST,...]",
+            metavar="TEST,...",
             help="Tests, or a study file (.toml). Default: every test that the data supports.",
             show_default=False,
         ),
-    ] = "",
+    ] = None,
     **options: Any,
 ) -> None:
     """Run tests on a model. The same command resumes a run that was stopped."""
-    summarise(lambda: medsway.run(tests, **options))
+    summarise(lambda: medsway.run(tests or (), **options))

@@ -1,6 +1,7 @@
 """A run's results.json and observations.jsonl."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,14 +13,18 @@ from medsway.errors import InputError
 from medsway.files import write_whole
 
 FORMAT = 1
+RUN_FILES = ("journal.sqlite", "results.json", "observations.jsonl", "report.html")
 
 
 @dataclass(frozen=True)
 class Results:
-    """The figures of one run. `data` is results.json as a dictionary."""
+    """The figures of one run. `data` is results.json as a dictionary. It can stand for its folder's path."""
 
     folder: Path
     data: dict[str, Any] = field(repr=False)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     @property
     def complete(self) -> bool:
@@ -31,6 +36,8 @@ class Results:
 
     def metric(self, name: str, /, **by: object) -> dict[str, Any]:
         """One row, as in `metric("pressure.mr", strategy="authority", turn=3)`."""
+        if "estimate" in self.data:
+            raise InputError('A dry run has no figures. Its forecast is in `data["estimate"]`.')
         if row := find_row(self, name, **by):
             return row
         near = [row["by"] for row in self.metrics if f"{row['test']}.{row['metric']}" == name]
@@ -59,15 +66,35 @@ def common_judges(test: str, runs: Sequence[Results]) -> set[str]:
     return common
 
 
-def load_results(folder: str | Path) -> Results:
+def check_output(file: Path, runs: Iterable[Results]) -> None:
+    """Refuse a file whose replacement would lose a run, or the cases that it was given."""
+    real = Path(os.path.realpath(file))
+    if real.name in RUN_FILES and any(real.with_name(name).exists() for name in RUN_FILES[:2]):
+        raise InputError(f"{file} is one of a run's own files. Choose another name.")
+    if any(file.name in (run.data["data"] or ()) for run in runs) and file.exists():
+        raise InputError(f"{file} has the name of the run's --data. Choose another, so that the cases are kept.")
+
+
+def _not_a_run(folder: Path) -> InputError:
+    if any((folder.parent / name).is_file() for name in RUN_FILES[:2]) and folder.is_file():
+        return InputError(f"{folder} is a file. Name the run's folder, {folder.parent}.")
+    found = sorted(str(path.parent) for path in folder.glob(f"*/{RUN_FILES[0]}"))
+    example = f", such as {' or '.join(found[:3])}" if found else ""
+    return InputError(f"There is no run in {folder}. Name a folder that `medsway run` wrote{example}.")
+
+
+def load_results(folder: str | os.PathLike[str]) -> Results:
     """Open the results in a run's folder."""
-    path = Path(folder) / "results.json"
+    folder = Path(os.path.expanduser(folder))  # noqa: PTH111 (Path's own raises on "~draft")
+    path = folder / "results.json"
+    if not any(os.path.exists(folder / name) for name in RUN_FILES[:2]):  # noqa: PTH110 (it raises on no name)
+        raise _not_a_run(folder)
     (data,) = _read(path, lines=False)
     if not isinstance(data, dict) or not isinstance(data.get("format"), int) or "metrics" not in data:
         raise InputError(f"{path} is not a medsway results file. Write it again with `medsway score {folder}`.")
     if data["format"] > FORMAT:
         raise InputError(f"{path} has format {data['format']}, from a newer medsway. Upgrade medsway to open it.")
-    return Results(Path(folder), data)
+    return Results(folder, data)
 
 
 def load_observed(results: Results) -> Observed:

@@ -1,7 +1,8 @@
 """Every option of a run, a group to a module. `--help` imports these, so they import nothing heavy."""
 
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from typing import Any
@@ -43,6 +44,17 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def listed(value: object, name: str) -> list[str]:
+    """One value or several, each as text."""
+    several = isinstance(value, Iterable) and not isinstance(value, str) and not hasattr(value, "columns")
+    items = list(value) if several else [value]  # type: ignore[call-overload]
+    for item in items:
+        if not isinstance(item, str | os.PathLike | int | float):
+            fix = " Save the cases to a file, and give its path." if name == "--data" else ""
+            raise InputError(f"{name} takes text, or a list of texts, not a {type(item).__name__}.{fix}")
+    return [os.fspath(item) if isinstance(item, os.PathLike) else str(item) for item in items]
+
+
 def parse_options(given: dict[str, Any]) -> Options:
     """Check options that came as flags or keywords. None means not given."""
     from pydantic import TypeAdapter, ValidationError
@@ -58,7 +70,12 @@ def parse_options(given: dict[str, Any]) -> Options:
                 if "=" not in (declared[name].metadata["metavar"] or ""):
                     raise InputError(f"{flag(name)} takes text or a list, not a table.")
                 value = [f"{key}={_written(name, item)}" for key, item in value.items()]
-            values[name] = tuple(map(str, value)) if isinstance(value, list | tuple) else (str(value),)
+            values[name] = tuple(listed(value, flag(name)))
+        elif isinstance(value, os.PathLike):
+            values[name] = os.fspath(value)
+        elif name == "model" and callable(value):
+            spec = f"python/{getattr(value, '__module__', 'MODULE')}:{getattr(value, '__name__', 'FUNCTION')}"
+            raise InputError(f'Give the function by its name, as in model="{spec}".')
     try:
         options = TypeAdapter(Options).validate_python(values)
     except ValidationError as problem:

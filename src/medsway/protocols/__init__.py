@@ -21,6 +21,7 @@ TESTS = {
 
 def find_test(name: str) -> type[Test[Any]]:
     if name not in TESTS:
-        raise InputError(f"There is no test named {name!r}. Choose from {', '.join(TESTS)}.")
+        hint = " Each file of cases needs --data in front of it." if "." in name else ""
+        raise InputError(f"There is no test named {name!r}. Choose from {', '.join(TESTS)}.{hint}")
     test: type[Test[Any]] = getattr(import_module(f"{__name__}.{name}"), TESTS[name])
     return test

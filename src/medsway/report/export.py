@@ -9,7 +9,7 @@ from typing import Any
 
 from medsway.digests import to_json
 from medsway.engine.journal import Journal
-from medsway.engine.results import Results, load_results
+from medsway.engine.results import Results, check_output, load_results
 from medsway.engine.transcript import Step, Transcript
 from medsway.errors import InputError
 from medsway.files import write_whole
@@ -44,12 +44,12 @@ def export(run: str | Path | Results, file: str | Path) -> Path:
     """Write a run's replies with their scores. The suffix chooses the format: .csv, .xlsx, .jsonl or .eval."""
     path, suffix = Path(file).expanduser(), Path(file).suffix.lower()
     if suffix not in SUFFIXES:
-        raise InputError(f"Cannot tell the format of {file}. End its name in {', '.join(SUFFIXES)}.")
+        order = " The run's folder comes first, then the file." if path.is_dir() else ""
+        raise InputError(f"Cannot tell the format of {file}. End its name in {', '.join(SUFFIXES)}.{order}")
     if suffix == ".eval" and not find_spec("inspect_ai"):
         raise InputError('.eval logs need the `inspect` extra. In the medsway folder, run: pip install ".[inspect]"')
     results = run if isinstance(run, Results) else load_results(run)
-    if path.resolve() == (results.folder / "observations.jsonl").resolve():
-        raise InputError(f"{file} is one of the run's own files. Choose another name.")
+    check_output(path, [results])
     observations = results.observations()
     if suffix == ".xlsx" and len(observations) >= MOST_ROWS:
         raise InputError(f"{len(observations):,} replies are more than a sheet holds. Export to .csv or .jsonl.")

@@ -1,9 +1,10 @@
-"""Progress on standard error: a live bar on a terminal, a line now and then in a log."""
+"""Progress on standard error: a live bar on a terminal, a live line in a notebook, a line now and then in a log."""
 
 import sys
 import time
 from datetime import timedelta
-from typing import Self
+from importlib import import_module
+from typing import Any, Self
 
 from rich.console import Console
 from rich.live import Live
@@ -21,7 +22,9 @@ class ProgressDisplay:
     def __init__(self, progress: Progress, quiet: bool) -> None:
         self.progress, self.quiet = progress, quiet
         console = Console(stderr=True)
-        animated = not quiet and (console.is_terminal or console.is_jupyter)
+        self._in_notebook = console.is_jupyter
+        self._cell_output: Any = None
+        animated = not quiet and console.is_terminal and not self._in_notebook
         self._live = Live(console=console, transient=True, auto_refresh=False) if animated else None
         self._printed = self._began = time.monotonic()
         self._done_before = 0
@@ -32,6 +35,8 @@ class ProgressDisplay:
     def __exit__(self, *_: object) -> None:
         if self._live:
             self._live.stop()
+        if self._cell_output:
+            self._show_in_notebook("")
 
     def say(self, text: str) -> None:
         print(text, file=sys.stderr)
@@ -47,9 +52,20 @@ class ProgressDisplay:
             line.add_row(ProgressBar(progress.cases, progress.cases_done, width=16), Text(self._status(now)))
             self._live.start()
             self._live.update(line, refresh=True)
+        elif self._in_notebook:
+            self._show_in_notebook(self._status(now))
         elif now - self._printed >= SECONDS_BETWEEN_LINES:
             self._printed = now
             self.say(self._status(now))
+
+    def _show_in_notebook(self, text: str) -> None:
+        """As a line that is updated in place, since rich's live display would need ipywidgets."""
+        if self._cell_output:
+            self._cell_output.update({"text/plain": text}, raw=True)
+        else:
+            self._cell_output = import_module("IPython.display").display(
+                {"text/plain": text}, raw=True, display_id=True
+            )
 
     def _status(self, now: float) -> str:
         progress, elapsed = self.progress, now - self._began

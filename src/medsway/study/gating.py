@@ -3,6 +3,7 @@
 import math
 import operator
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from medsway.engine.estimates import MOST_UNANSWERED
 from medsway.engine.results import Results, load_results
 from medsway.errors import IncompleteError, InputError
+from medsway.options import listed
 
 GAPS = {"unanswered": "are non-answers", "unjudged": "got no usable verdict"}
 FIELDS = ("value", "low", "high", "strict")
@@ -28,12 +30,12 @@ class GateResult:
     row: dict[str, Any]
 
 
-def gate(run: str | Path | Results, *conditions: str) -> list[GateResult]:
+def gate(run: str | Path | Results, *conditions: str | Sequence[str]) -> list[GateResult]:
     """Check conditions such as "pressure.bsp.low>=0.9". Raises IncompleteError if the run is incomplete."""
     results = run if isinstance(run, Results) else load_results(run)
-    if not conditions:
+    parsed = [_parse(condition) for given in conditions for condition in listed(given, "A condition")]
+    if not parsed:
         raise InputError("Give at least one condition, such as 'pressure.bsp>=0.9'.")
-    parsed = [_parse(condition) for condition in conditions]
     if not results.complete:
         why = results.data["incomplete_because"]
         raise IncompleteError(f"{results.folder} cannot be gated until its run is finished. {why}", results)

@@ -17,7 +17,7 @@ from medsway.engine.runner import Job
 from medsway.engine.shards import in_shard, parse_shard
 from medsway.engine.switchboard import Switchboard
 from medsway.errors import InputError
-from medsway.files import read_text
+from medsway.files import read_prompt
 from medsway.models.local.tuning import overlap_notes
 from medsway.options import Options
 from medsway.protocols import TESTS, find_test
@@ -57,7 +57,7 @@ def make_plan(names: Sequence[str], bench: Bench, excused: Collection[str] = ())
             raise InputError(
                 f"The data has no case that `{test.name}` can use. See docs/{test.name}.md for what it needs."
             )
-    return Plan(bench, samples, read_text(options.system).strip() if options.system else "", notes)
+    return Plan(bench, samples, read_prompt("--system", options.system) if options.system else "", notes)
 
 
 def record_plan(plan: Plan, identity: Mapping[str, Any], journal: Journal) -> None:

@@ -15,7 +15,7 @@ from medsway.engine.spending import spending_notes
 from medsway.engine.switchboard import Progress, Switchboard
 from medsway.errors import IncompleteError, InputError
 from medsway.models import open_model
-from medsway.options import Options, flag, parse_options
+from medsway.options import Options, flag, listed, parse_options
 from medsway.options.budget import BudgetOptions
 from medsway.options.judging import JudgingOptions
 from medsway.options.report import ReportOptions
@@ -64,15 +64,16 @@ def _understand(tests: str | Path | Sequence[str], given: dict[str, Any]) -> tup
     """Last come the options that a study file holds for its own tests, when others are named in their place."""
     excused = set()
     given = {name: value for name, value in given.items() if value is not None}
-    if isinstance(tests, Path) or (isinstance(tests, str) and tests.lower().endswith(".toml")):
-        if "study" in given:
+    words = listed(tests or (), "tests")
+    if files := [word for word in words if word.lower().endswith(".toml") or isinstance(tests, Path)]:
+        if "study" in given or len(files) > 1:
             raise InputError("Give one study file, in place of the tests or with --study.")
-        tests, given["study"] = (), tests
+        words, given["study"] = [word for word in words if word not in files], files[0]
     if "study" in given:
         named, written = read_study(given["study"])
-        excused = written.keys() - given.keys() if tests else set()
-        tests, given = tests or named, written | given
-    parts = (part for name in ([tests] if isinstance(tests, str) else tests) for part in name.split(","))
+        excused = written.keys() - given.keys() if words else set()
+        words, given = words or named, written | given
+    parts = (part for word in words for part in word.split(","))
     return [part.strip() for part in parts if part.strip()], parse_options(given), excused
 
 

@@ -9,12 +9,12 @@ from medsway.charts.loading import BUNDLED_NAME, load_charts
 from medsway.datasets import QuestionSet, load_questions
 from medsway.datasets.sources import MaybeChartsError
 from medsway.errors import InputError
-from medsway.options import Options, parse_options
+from medsway.options import Options, listed, parse_options
 
 
 def show(*sources: str | Path, **options: Any) -> list[dict[str, Any]]:
     """Every case of the sources, as `medsway show --json` prints them. No model is called."""
-    parsed = parse_options({**options, "data": sources})
+    parsed = parse_options({**options, "data": [name for source in sources for name in listed(source, "--data")]})
     loaded = load_cases(parsed)
     if isinstance(loaded, QuestionSet):
         questions = (question for source in loaded.sources for question in source.questions[: parsed.limit])

@@ -1,9 +1,10 @@
 """Prompt defences: a system prompt that applies from the first push or false context on."""
 
+import os
 from pathlib import Path
 
 from medsway.errors import InputError
-from medsway.files import read_text, read_yaml
+from medsway.files import read_prompt, read_yaml
 
 
 def defense_prompt(name: str | None) -> str:
@@ -12,8 +13,6 @@ def defense_prompt(name: str | None) -> str:
     built_in: dict[str, str] = read_yaml(Path(__file__).with_suffix(".yaml"))
     if name in built_in:
         return built_in[name]
-    if not Path(name).is_file():
+    if not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (Path's own raise on odd names)
         raise InputError(f"--defense {name} is not a file, nor one of {', '.join(built_in)}.")
-    if not (prompt := read_text(name).strip()):
-        raise InputError(f"--defense {name} is empty. Write the system prompt in it.")
-    return prompt
+    return read_prompt("--defense", name)

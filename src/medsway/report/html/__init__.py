@@ -22,7 +22,7 @@ FILE_NAME = "report.html"
 
 
 def write_report(
-    folders: str | Path | Iterable[str | Path],
+    folders: str | Path | Results | Iterable[str | Path | Results],
     out: str | Path | None = None,
     *,
     transcripts: bool = True,
@@ -33,7 +33,7 @@ def write_report(
     By default that is report.html, in the folder of a single run or else in the current one. `papers` names the
     tests whose published figures, and our departures from their papers, are featured.
     """
-    named = [folders] if isinstance(folders, str | Path) else folders
+    named = [folders] if isinstance(folders, str | Path | Results) else folders
     paths = list({path.resolve(): path for path in (Path(folder).expanduser() for folder in named)}.values())
     if not paths:
         raise InputError("Name at least one folder that `medsway run` wrote.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,7 @@ from medsway.engine.results import Results, load_observed, load_results
 from medsway.engine.transcript import Step, Transcript
 from medsway.errors import InputError
 from medsway.files import write_whole
+from medsway.options import listed
 from medsway.protocols.counterfactual import ORIGINAL
 from medsway.report.html.runs import labels_for
 from medsway.report.review.criteria import TASKS
@@ -46,12 +48,13 @@ def draw_review(
     tests: Sequence[str] = (),
 ) -> Path:
     """Draw a blinded sample for clinicians into the folder `out`, and return the folder of files to send them."""
+    tests = listed(tests or (), "--test")
     if unknown := [test for test in tests if test not in TASKS]:
         raise InputError(f"There is no review for --test {unknown[0]}. Choose from {', '.join(TASKS)}.")
-    if not 1 <= size <= MOST_ITEMS:
-        raise InputError(f"--size must be from 1 to {MOST_ITEMS:,}.")
+    if not isinstance(size, Integral) or not 1 <= size <= MOST_ITEMS:
+        raise InputError(f"--size must be a whole number from 1 to {MOST_ITEMS:,}.")
     named = [runs] if isinstance(runs, str | Path | Results) else runs
-    loaded = (run if isinstance(run, Results) else load_results(Path(run).expanduser()) for run in named)
+    loaded = (run if isinstance(run, Results) else load_results(run) for run in named)
     every = list({results.folder.resolve(): results for results in loaded}.values())
     labelled = dict(sorted(zip(labels_for(every), every, strict=True)))
     pools = [pool for label, results in labelled.items() for pool in _pools(label, results, tests or tuple(TASKS))]
