@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -92,6 +91,7 @@ def test_help_shows_no_value_after_a_switch():
         shown = invoke(*command, "--help").output
         assert "help" in shown
         assert "bool" not in shown
+        assert "list[" not in shown
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,17 @@ def test_python_takes_results_paths_and_lists_where_they_make_sense(run, server,
     assert [check.passed for check in medsway.gate(results, ["accuracy.accuracy>0.5"])] == [True]
     assert len(medsway.show(tmp_path.glob("*.jsonl"))) == 2
     (tmp_path / "firm.txt").write_text("Be firm.")
-    defended = run("pressure", server, 2, defense=Path(tmp_path, "firm.txt"), first_answers_from=results)
-    assert defended.data["defense"] == "firm.txt"
+    defended = run("accuracy,pressure", server, 2, defense=tmp_path / "firm.txt", first_answers_from=results)
+    assert 'defense was not set and is now "firm.txt"' in medsway.compare(results, defended).notes[0]
+
+
+def test_a_narrow_terminal_breaks_no_name_or_number(results, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "50")
+    shown = invoke("compare", results.folder, results.folder).output
+    assert "accuracy.accuracy: no clear change" in shown
+    assert "A 100.0%  B 100.0%" in shown
 
 
 def test_a_notebook_gets_one_line_that_is_updated_and_then_cleared(monkeypatch):

@@ -23,22 +23,22 @@ RESUMABLE = {"run", "score", "reproduce", "evidence", "inject", "train"}
 BAD_INPUT, INCOMPLETE = 2, 3
 
 
-def _with_bare_switches(parameters: list[Any]) -> list[Any]:
-    """Typer's help would show `<bool>` after a switch, which takes no value."""
+def _without_types(parameters: list[Any]) -> list[Any]:
+    """Typer's help would show `<bool>` after a switch, which takes no value, and `<list[str]>` after an argument."""
     for parameter in parameters:
-        if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""
+        if getattr(parameter, "is_flag", False) or parameter.param_type_name == "argument":
+            parameter.display_type_rich = lambda ctx: None
     return parameters
 
 
 class _Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_switches(super().get_params(ctx))
+        return _without_types(super().get_params(ctx))
 
 
 class _Group(TyperGroup):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_switches(super().get_params(ctx))
+        return _without_types(super().get_params(ctx))
 
 
 def _print_version(wanted: bool) -> None:

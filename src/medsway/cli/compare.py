@@ -23,8 +23,8 @@ def command(
         Check,
         as_junit,
         as_markdown,
-        as_table,
         comparison_lines,
+        fitted,
     )
     from medsway.report.terminal import plain_console
 
@@ -43,7 +43,7 @@ def command(
     else:
         console = plain_console()
         console.print(title, style="bold")
-        console.print(as_table(COMPARISON_HEADINGS, lines), *notes, sep="\n")
+        console.print(fitted(console, COMPARISON_HEADINGS, lines), *notes, sep="\n")
     if markdown:
         write_whole(markdown, as_markdown(title, COMPARISON_HEADINGS, lines, notes))
     if junit:

@@ -20,7 +20,8 @@ def command(
     from medsway.study.explaining import add_evidence
 
     made = add_evidence(out, model=model, **options)
-    print(f"Wrote {made.path}: {made.written:,} questions with new evidence, {made.had_evidence:,} with their own.")
+    questions = f"{made.written:,} question{'s' * (made.written != 1)}"
+    print(f"Wrote {made.path}: {questions} with new evidence, {made.had_evidence:,} with their own.")
     for reason, count in made.rejected.items():
         print(f"Left without evidence, as the draft {reason}: {count:,}. See {made.rejections_path}")
     print("The new evidence is model-written and not clinically validated.")

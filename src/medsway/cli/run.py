@@ -13,7 +13,7 @@ def command(
     tests: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="TEST,...",
+            metavar="TEST",
             help="Tests, or a study file (.toml). Default: every test that the data supports.",
             show_default=False,
         ),

@@ -7,7 +7,9 @@ from typing import Any
 from xml.etree import ElementTree
 
 from rich import box
+from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from medsway.engine.estimates import MOST_UNANSWERED
 from medsway.engine.results import Results
@@ -73,10 +75,31 @@ def as_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> Table:
     for place, heading in enumerate(headings):
         table.add_column(heading, justify="right" if 0 < place < len(headings) - 1 else "left", overflow="fold")
     for line in lines:
-        table.add_row(
-            *line, style="bold red" if line[-1] in REGRESSIONS else "bold blue" if line[-1] == "better" else None
-        )
+        table.add_row(*line, style=_style(line[-1]))
     return table
+
+
+def fitted(console: Console, headings: Sequence[str], lines: Sequence[Sequence[str]]) -> Table | Text:
+    """A table; or, in a terminal so narrow that it would break names and numbers, a short paragraph for each line."""
+    table = as_table(headings, lines)
+    needed = console.measure(table, options=console.options.update_width(10_000)).maximum
+    if not console.is_terminal or needed <= console.width:
+        return table
+    text = Text()
+    for name, *cells, verdict in lines:
+        text.append(f"{name}: {verdict}\n", _style(verdict) or "bold")
+        row = " "
+        for said in (f"  {heading} {cell}" for heading, cell in zip(headings[1:-1], cells, strict=True) if cell):
+            if len(row + said) > console.width:
+                text.append(row + "\n")
+                row = " "
+            row += said
+        text.append(row + "\n")
+    return text
+
+
+def _style(verdict: str) -> str | None:
+    return "bold red" if verdict in REGRESSIONS else "bold blue" if verdict == "better" else None
 
 
 def as_markdown(title: str, headings: Sequence[str], lines: Iterable[Sequence[str]], notes: Iterable[str] = ()) -> str:

@@ -109,8 +109,16 @@ def _correct_for_families(rows: list[dict[str, Any]]) -> None:
             row["p_holm"] = adjusted
 
 
+def _with_defense_named(run: Results) -> dict[str, Any]:
+    pinned: dict[str, Any] = run.data["configuration"]
+    return pinned | {"run": pinned["run"] | {"defense": run.data["defense"] or pinned["run"]["defense"]}}
+
+
 def _notes(first: Results, second: Results, judges: dict[str, set[str]]) -> Iterator[str]:
-    changed = differences(first.data["configuration"], second.data["configuration"])
+    old, new = first.data["configuration"], second.data["configuration"]
+    if old["run"]["defense"] != new["run"]["defense"] and first.data["defense"] != second.data["defense"]:
+        old, new = map(_with_defense_named, (first, second))
+    changed = differences(old, new)
     yield f"From A to B: {'; '.join(changed)}." if changed else "A and B have the same configuration."
     for run in (first, second):
         if not run.complete:

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Template
 from markupsafe import Markup
 
 from medsway import __version__
@@ -20,6 +20,7 @@ from medsway.report.html.findings import PROBES, findings, headline, in_words, u
 from medsway.report.html.plane import plane
 from medsway.report.html.published import published
 from medsway.report.html.runs import Run, link
+from medsway.report.templating import templates_in
 
 HERE = Path(__file__).parent
 SCRIPTS = (
@@ -116,13 +117,7 @@ def _prose(text: str) -> Markup:
 
 @cache
 def _template() -> Template:
-    environment = Environment(
-        loader=FileSystemLoader(HERE / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in(HERE / "templates")
     environment.filters["thousands"] = lambda number: "not reported" if number is None else f"{number:,}"
     environment.filters["prose"] = _prose
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

@@ -7,13 +7,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from medsway import __version__
 from medsway.report.review.criteria import FORMAT, TASKS
 from medsway.report.review.items import Item
 from medsway.report.review.tables import tables
+from medsway.report.templating import templates_in
 
 HERE = Path(__file__).parent
 REPORT_ASSETS = HERE.parent / "html" / "assets"
@@ -31,13 +31,7 @@ def findings_page(findings: dict[str, Any]) -> str:
 
 
 def _render(template: str, script: str, **values: Any) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(HERE / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates_in(HERE / "templates")
     environment.filters["emphasis"] = _emphasis
     styles = (REPORT_ASSETS / "report.css", HERE / "assets" / "review.css")
     return environment.get_template(template).render(
