@@ -53,6 +53,7 @@ def test_no_output_replaces_a_runs_files_or_its_cases(results, tmp_path):
     for words in (
         ["gate", results.folder, "accuracy.accuracy>=0.5", "--junit", journal],
         ["compare", results.folder, results.folder, "--markdown", journal],
+        ["edits", "--out", journal],
         ["export", results.folder, cases],
     ):
         with pytest.raises(medsway.InputError, match="Choose another"):

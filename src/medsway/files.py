@@ -140,6 +140,8 @@ def _without_repeats(path: object, pairs: list[tuple[str, Any]]) -> dict[str, An
 def write_whole(path: Path, content: str | bytes | Iterable[str]) -> None:
     """Replace a file in one step, or not at all."""
     real = Path(os.path.realpath(path))  # a link stays a link
+    if real.name == "journal.sqlite":  # paid replies, which no command's output may replace
+        raise InputError(f"{path} is the name of a run's journal. Choose another.")
     draft = real.parent / f".{real.name}.{os.getpid()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
