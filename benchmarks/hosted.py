@@ -1,4 +1,4 @@
-"""Client cost of the hosted path, against Inspect AI and at ten times the size. Needs the `inspect` extra."""
+"""Client cost of the hosted path, against Inspect AI and at scale. Needs the `dev` extra and Chromium."""
 
 import argparse
 import statistics
@@ -17,7 +17,7 @@ CONCURRENCY = 32
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--questions", type=int, default=800)
-    parser.add_argument("--skip", nargs="*", choices=["inspect", "scale"], default=[])
+    parser.add_argument("--skip", nargs="*", choices=["report", "inspect", "scale"], default=[])
     arguments = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -71,6 +71,8 @@ def compare(folder: Path, address: str, count: int, skip: list[str]) -> None:
     ours = medsway(count)
     print(f"Scoring those replies again: {measure('-m', 'medsway', 'score', folder / str(count)).wall:.1f} s")
     print(f"medsway --help: {statistics.median(measure('-m', 'medsway', '--help').wall for _ in range(9)):.2f} s")
+    if "report" not in skip:
+        subprocess.run([sys.executable, HERE / "report.py", folder / str(count)], check=True)
     if "inspect" not in skip:
         theirs = timed(
             "Inspect AI",

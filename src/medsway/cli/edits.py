@@ -49,6 +49,8 @@ def command(
     ids, names = {case.id for case in cases}, {name for it in catalogue.edits for name in (it.name, it.family)}
     if unknown := [name for name in only or () if name not in ids | names]:
         raise InputError(f"--only: no chart, edit or family is named {unknown[0]!r}. Try {', '.join(sorted(names))}.")
+    if out and out.suffix.lower() != ".jsonl":
+        raise InputError(f"--out writes JSON Lines, and {out} does not end in .jsonl. Choose another name.")
     if out and any(out.resolve() == Path(source).resolve() for source in charts or ()):
         raise InputError(f"--out would replace {out}. Choose another file.")
     cases = [case for case in cases if case.id in (ids & {*(only or ())} or ids)]

@@ -48,7 +48,9 @@ class _BytesOnly(tqdm):
     """The hub's client also counts files, even when all are in its cache."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
-        super().__init__(*arguments, **settings | ({} if settings.get("unit") == "B" else {"disable": True}))
+        if settings.get("unit") != "B":
+            settings["disable"] = True
+        super().__init__(*arguments, **settings)  # type: ignore[no-untyped-call]
 
 
 def _download(name: str, revision: str | None) -> Path:
