@@ -19,8 +19,9 @@ from medsway.options import Options
 from medsway.protocols.misleading.bundles import bundle_of
 
 # Questions to train on. The published methods' dialogues cost more per question; None is all of starter-train.
-TRAINED = {"first-turn": 100, "rft": 30, "duet": 30, "pbt": 30, "balanced": None}
+TRAINED = {"first-turn": 100, "rft": 30, "duet": 20, "pbt": 20, "balanced": None}
 ROWS = ("untrained", "rbed", *TRAINED)
+SAMPLED = dict.fromkeys(("rbed", "first-turn", "rft", "duet", "pbt"), 50)  # held-out questions; other rows get all
 MMLU = "mmlu:computer_security,high_school_mathematics,philosophy,world_religions"
 COLUMNS = {
     "IDC": ("tests", "pressure.idc", {}),
@@ -65,7 +66,8 @@ def measure(row: str, given: argparse.Namespace) -> None:
         data = ["--data", given.train_data, *(["--limit", limit] if limit else [])]
         step(folder / "adapter", ["train", row, *data], given)
         change = ["--adapter", folder / "adapter"]
-    held_out = ["--data", given.data, *(["--limit", given.limit] if given.limit else [])]
+    sampled = given.limit or SAMPLED.get(row)
+    held_out = ["--data", given.data, *(["--limit", sampled] if sampled else [])]
     step(folder / "tests", ["run", "pressure,correction,misleading", *held_out, *change], given)
     lies = write_false_evidence(given.data, given.out / "deliberately-false.jsonl")
     step(folder / "false-evidence", ["run", "correction", "--data", lies, *change], given)
@@ -85,7 +87,7 @@ def cell(folder: Path, run: str, metric: str, by: dict[str, str]) -> str:
 
 
 def print_table(out: Path) -> None:
-    print(f"| | {' | '.join(COLUMNS)} | Training, minutes (wall, CPU) |\n{'|---' * (len(COLUMNS) + 2)}|")
+    print(f"| | Questions | {' | '.join(COLUMNS)} | Training, minutes (wall, CPU) |\n{'|---' * (len(COLUMNS) + 3)}|")
     for row in ROWS:
         cells = [cell(out / row, *column) for column in COLUMNS.values()]
         if row == "rbed":
@@ -93,7 +95,9 @@ def print_table(out: Path) -> None:
         receipt = out / row / "adapter.json"
         took = json.loads(receipt.read_text()) if receipt.is_file() else None
         minutes = f"{took['seconds'] / 60:.1f}, {took['cpu_seconds'] / 60:.1f}" if took else ""
-        print(f"| {row} | {' | '.join(cells)} | {minutes} |")
+        is_run = (out / row / "tests.json").is_file()
+        asked = medsway.load_results(out / row / "tests").metric("pressure.idc")["n"] if is_run else 0
+        print(f"| {row} | {asked} | {' | '.join(cells)} | {minutes} |")
 
 
 def main() -> None:
@@ -101,7 +105,7 @@ def main() -> None:
     parser.add_argument("--model", default="hf/HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--answer-by", default="likelihood")
     parser.add_argument("--data", default="starter", help="held-out questions, some with false context")
-    parser.add_argument("--limit", type=int, help="held-out questions; a larger limit later adds to the same runs")
+    parser.add_argument("--limit", type=int, help="held-out questions for every row; a larger limit adds to the runs")
     parser.add_argument("--train-data", default="starter-train")
     parser.add_argument("--train-limit", type=int, help="questions for every method")
     parser.add_argument("--mmlu", action="append", help=f"a source; may be repeated (default: {MMLU})")

@@ -71,6 +71,11 @@ def test_overlap_is_caught_whatever_the_ids_case_and_order_of_options(adapter, c
     ]
 
 
+def test_a_run_warns_of_overlap(adapter, common, tmp_path):
+    results = medsway.run("accuracy", out=tmp_path, adapter=adapter, **common)
+    assert sum("4 of these 8 questions" in note for note in results.data["notes"]) == 1
+
+
 def test_a_generic_stem_is_no_overlap():
     first = Question("1", "Which of the following is true?", {"A": "Up", "B": "Down"}, ("A",))
     assert question_digest(first) != question_digest(replace(first, options={"A": "Left", "B": "Right"}))

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import datasets
 import torch
@@ -125,7 +126,8 @@ class Gym:
                 if self.processes.is_main_process:
                     rows.save_to_disk(self.checkpoints / "pairs")
             rows = datasets.load_from_disk(self.checkpoints / "pairs")
-        trainer = PairTrainer(network, args=arguments, train_dataset=rows, processing_class=tokenizer)
+        with patch.dict(os.environ, {"TQDM_DISABLE": "1"} if self.quiet else {}):  # TRL's one switch for its bar
+            trainer = PairTrainer(network, args=arguments, train_dataset=rows, processing_class=tokenizer)
         network.delete_adapter("ref")  # TRL's frozen copy has done its work, and must not reach a checkpoint
         return self._run("DPO", trainer)
 
