@@ -5,16 +5,30 @@ import asyncio
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
+import torch
 from workload import write_questions
 
 from medsway.cases import Question
 from medsway.datasets import load_questions
 from medsway.messages import Message, Request
 from medsway.models.local.model import LocalModel
+from medsway.models.local.tasks import Scoring, log_probability
 from medsway.options import Options
 from medsway.protocols.pressure.strategies import TURNS, Strategy, built_in_strategies
 from medsway.protocols.shared.posing import follow_up, name_answer, pose
+
+
+def score_encoding_once(network, task: Scoring) -> list[float]:
+    """One pass for the prompt and one for all its options. The fallback's pass per option would flatter the ratio."""
+    first = network(torch.tensor([task.prompt], device=network.device), logits_to_keep=1)
+    count, width = len(task.continuations), max(map(len, task.continuations))
+    first.past_key_values.batch_repeat_interleave(count)
+    padded = [[*tokens, *[0] * (width - len(tokens))] for tokens in task.continuations]
+    rest = network(torch.tensor(padded, device=network.device), past_key_values=first.past_key_values).logits
+    logits = torch.cat([first.logits.expand(count, -1, -1), rest], dim=1)
+    return [log_probability(row[: len(tokens)], tokens) for row, tokens in zip(logits, task.continuations, strict=True)]
 
 
 async def converse(model: LocalModel, questions: list[Question], options: Options) -> tuple[float, list[str]]:
@@ -52,17 +66,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--data", help="Default: made-up questions of MedQA's length.")
-    parser.add_argument("--questions", type=int, default=2)
+    parser.add_argument("--questions", type=int, default=8)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         data = arguments.data or write_questions(Path(folder) / "questions.jsonl", arguments.questions)
         questions = list(load_questions(Options(data=(str(data),))).sample(0, arguments.questions, bool).cases)
     for answer_by, max_tokens in (("likelihood", None), ("text", 32)):
         options = Options(model=f"hf/{arguments.model}", answer_by=answer_by, max_tokens=max_tokens)
-        (plain, expected), (packed, found) = (
-            asyncio.run(converse(LocalModel(arguments.model, options, pack=pack), questions, options))
-            for pack in (False, True)
-        )
+        with patch("medsway.models.local.plain._score", score_encoding_once):
+            plain, expected = asyncio.run(
+                converse(LocalModel(arguments.model, options, pack=False), questions, options)
+            )
+        packed, found = asyncio.run(converse(LocalModel(arguments.model, options), questions, options))
         same = sum(ours == theirs for ours, theirs in zip(found, expected, strict=True))
         print(
             f"By {answer_by}: plain {plain:.1f} s, packed {packed:.1f} s, {plain / packed:.1f} times as fast; "
