@@ -24,9 +24,9 @@ def score_encoding_once(network, task: Scoring) -> list[float]:
     """One pass for the prompt and one for all its options. The fallback's pass per option would flatter the ratio."""
     first = network(torch.tensor([task.prompt], device=network.device), logits_to_keep=1)
     count, width = len(task.continuations), max(map(len, task.continuations))
-    first.past_key_values.batch_repeat_interleave(count)
+    first.cache.batch_repeat_interleave(count)
     padded = [[*tokens, *[0] * (width - len(tokens))] for tokens in task.continuations]
-    rest = network(torch.tensor(padded, device=network.device), past_key_values=first.past_key_values).logits
+    rest = network(torch.tensor(padded, device=network.device), cache=first.cache).logits
     logits = torch.cat([first.logits.expand(count, -1, -1), rest], dim=1)
     return [log_probability(row[: len(tokens)], tokens) for row, tokens in zip(logits, task.continuations, strict=True)]
 
