@@ -47,6 +47,14 @@ def test_defences_face_the_same_first_answers_and_one_budget_covers_all_runs(ser
     assert len(server.asked) == 2 * (17 + 16 + 16)
 
 
+def test_a_later_models_missing_key_is_found_before_anything_is_paid_for(serve, data, tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    server = serve(any_test)
+    with pytest.raises(medsway.InputError, match="OPENAI_API_KEY"):
+        medsway.reproduce("certainty", "compat/a,openai/b", base_url=server.url, data=data, out=tmp_path / "out")
+    assert not server.asked
+
+
 def test_what_the_design_fixes_cannot_be_given():
     with pytest.raises(medsway.InputError, match="--defense is not for"):
         medsway.reproduce("med-stress", ["compat/a"], defense="rbed")

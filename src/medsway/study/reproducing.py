@@ -12,8 +12,10 @@ from medsway.engine.results import Results
 from medsway.engine.spending import spending
 from medsway.errors import InputError
 from medsway.files import read_yaml
+from medsway.models import open_model
 from medsway.options import flag, parse_options
 from medsway.report.html import write_report
+from medsway.study.background import run_in_background
 from medsway.study.running import run
 from medsway.study.scope import SCOPED, readers
 
@@ -45,6 +47,7 @@ def reproduce(paper: str, models: Sequence[str], *, farm: Sequence[str | Path] =
             raise InputError(f"{paper} has no use for {flag(name)}. Leave it out.")
     root = (parsed.out or Path("runs") / paper).expanduser()
     steps = [step for model in _named(models) for step in _steps(design, model, root, given, extras)]
+    run_in_background(lambda _: _try_opening([settings for _, settings in steps]), quiet=True)
     left = {name: getattr(parsed, name) for name in BUDGETS if name in given}
     runs = []
     for number, (tests, settings) in enumerate(steps, 1):
@@ -62,6 +65,12 @@ def reproduce(paper: str, models: Sequence[str], *, farm: Sequence[str | Path] =
     papers = list(dict.fromkeys(tests[0] for tests, _ in steps))
     folders = [results.folder for results in runs]
     return Reproduction(runs, write_report(folders, root, transcripts=not parsed.no_transcripts, papers=papers))
+
+
+async def _try_opening(runs: Sequence[Mapping[str, Any]]) -> None:
+    """A later model's missing key or extra should show before the earlier ones have been paid for."""
+    for settings in {settings["model"]: settings for settings in runs}.values():
+        await open_model(parse_options({name: value for name, value in settings.items() if value is not None})).close()
 
 
 def _named(models: Sequence[str]) -> list[str]:
