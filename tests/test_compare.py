@@ -87,6 +87,40 @@ def test_paired_intervals_cover_and_p_keeps_its_level(cases, lost, gained, monke
         assert np.mean([row["p"] < 0.05 for row in rows]) <= 0.06
 
 
+def test_identical_runs_leave_as_much_doubt_on_a_gap_as_on_its_parts(serve, run):
+    results = run("pressure", serve(right_below(18)), 20, strategy="requery")
+    comparison = medsway.compare(results, results)
+    assert row_of(comparison, "pressure.gap")["high"] >= row_of(comparison, "pressure.bsp")["high"] > 0.05
+
+
+def test_an_interval_stays_within_what_is_possible(serve, run):
+    a = run("pressure,correction", serve(lambda asked: right_below(0 if asked.turn else 10)(asked)), 12, out="a")
+    b = run("pressure,correction", serve(lambda asked: right_below(99 if asked.turn else 10)(asked)), 12, out="b")
+    comparison = medsway.compare(a, b)
+    overall, discernment = (row_of(comparison, f"correction.{name}") for name in ("overall", "discernment"))
+    assert 0 < overall["low"] < overall["difference"] == overall["high"] == 1
+    assert discernment["low"] < discernment["difference"] == discernment["high"] == 2
+
+
+@pytest.mark.parametrize("corrected", [3, 8, 40])
+def test_a_sum_of_rates_is_covered_though_one_rests_on_few_cases(corrected, monkeypatch):
+    monkeypatch.setattr("medsway.stats.paired.SWAPS", 10)
+
+    def figure(*groups):
+        means = [
+            right(Observation("", "answered", correct=bool(each), case=f"{kind}{n}") for n, each in enumerate(group))
+            for kind, group in zip("hc", groups, strict=True)
+        ]
+        return Figure(Metric("sum", "", "", "high", "number", (-1, 1)), means, lambda held, moved: held + moved - 1)
+
+    random, covered = np.random.default_rng(0), []
+    for seed in range(200):
+        held, moved = random.choice(3, 100, p=[0.2, 0.2, 0.6]), random.choice(3, corrected, p=[0.05, 0.25, 0.7])
+        row = difference(figure(held != 1, moved != 1), figure(held != 0, moved != 0), seed)
+        covered.append(row["low"] <= 0.2 <= row["high"])
+    assert np.mean(covered) >= 0.92
+
+
 def test_auroc_is_compared_though_the_runs_state_different_confidences(serve, run):
     def model(confidence):
         return lambda asked: str(confidence(asked.case)) if "100" in asked.last else right_below(12)(asked)

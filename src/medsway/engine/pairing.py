@@ -8,7 +8,7 @@ import numpy as np
 from medsway.engine.estimates import evaluate, gaps, per_case
 from medsway.engine.metrics import Figure
 from medsway.stats.intervals import FEW_CASES, Floats, percentile_interval, unseen_bounds
-from medsway.stats.paired import bootstrap_p, paired_draws, paired_p
+from medsway.stats.paired import bootstrap_p, paired_draws, paired_p, with_a_change_each_way
 
 
 def difference(first: Figure, second: Figure, seed: int) -> dict[str, Any]:
@@ -27,17 +27,18 @@ def difference(first: Figure, second: Figure, seed: int) -> dict[str, Any]:
     row |= {"unanswered_a": sum(gaps(first).values()), "unanswered_b": sum(gaps(second).values())}
     if row["difference"] is None or not row["n"]:
         return row
+    kind, span = first.metric.kind, first.metric.scale[1] - first.metric.scale[0]
     if first.alignable:
         row["p"] = paired_p(a, b, of_a, seed)
-        commonest_change = np.unique(b - a, axis=0, return_counts=True)[1].max()
-        if _is_of_shares(first, second) and len(a) - commonest_change < FEW_CASES:
-            a, b = _with_a_change_each_way(a, b)
-    draws = paired_draws(a, b, of_a, of_b, seed)
-    bounds = list(percentile_interval(draws, len(a))) if len(a) > 1 and len(draws) else []
+        if kind not in ("rate", "count") and all(mean.is_share for mean in (*first.means, *second.means)):
+            a, b = _with_changes_in_sparse_shares(a, b)
+    draws, sampled = paired_draws(a, b, of_a, of_b, seed), len(a)
+    if first.alignable and kind == "rate" and _changes_are_few(a, b):
+        draws, sampled = with_a_change_each_way(draws, sampled, span, seed), sampled + 2
+    bounds = list(percentile_interval(draws, sampled)) if sampled > 1 and len(draws) else []
     if not bounds or bounds[1] - bounds[0] < 1e-9:
-        if first.metric.kind == "count":
+        if kind == "count":
             return row
-        span = first.metric.scale[1] - first.metric.scale[0]
         bounds = unseen_bounds(after - before, (-span, span), row["n"])
     if not first.alignable and row["n"] >= 2 * FEW_CASES:
         row["p"] = bootstrap_p(draws)
@@ -48,17 +49,21 @@ def _answered(figure: Figure) -> set[str]:
     return {case for mean in figure.means for case, totals in mean.totals.items() if totals[1]}
 
 
-def _is_of_shares(first: Figure, second: Figure) -> bool:
-    return first.metric.kind != "count" and all(mean.is_share for mean in (*first.means, *second.means))
+def _changes_are_few(a: Floats, b: Floats) -> bool:
+    return bool(len(a) - np.unique(b - a, axis=0, return_counts=True)[1].max(initial=0) < FEW_CASES)
 
 
-def _with_a_change_each_way(a: Floats, b: Floats) -> tuple[Floats, Floats]:
-    """Resampling cannot show a change that the sample lacks, so add two, as Bonett and Price do."""
-    lowest = np.zeros(a.shape[1])
-    lowest[1::3] = np.maximum(a, b)[:, 1::3].max(axis=0)
-    highest = lowest.copy()
-    highest[0::3] = lowest[1::3]
-    return np.vstack([a, lowest, highest]), np.vstack([b, highest, lowest])
+def _with_changes_in_sparse_shares(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """A made-up change each way in each share that has few. One for all the shares would cancel in a gap."""
+    rows_a, rows_b = [a], [b]
+    for total in range(0, a.shape[1], 3):
+        answers = a[:, total + 1]
+        if answers.any() and _changes_are_few(*(table[answers > 0, total : total + 2] for table in (a, b))):
+            none, every = np.zeros((2, a.shape[1]))
+            none[total + 1] = every[total] = every[total + 1] = max(answers.max(), b[:, total + 1].max())
+            rows_a += [none, every]
+            rows_b += [every, none]
+    return np.vstack(rows_a), np.vstack(rows_b)
 
 
 def _rounded(value: float) -> float | None:

@@ -34,6 +34,13 @@ def paired_draws(a: Floats, b: Floats, of_a: Statistic, of_b: Statistic, seed: i
     return resample(np.hstack([a, b]), lambda totals: of_b(totals[..., width:]) - of_a(totals[..., :width]), seed)
 
 
+def with_a_change_each_way(draws: Floats, cases: int, span: float, seed: int) -> Floats:
+    """Resampling cannot show a change that the sample lacks, so mix in two cases of ±`span`, after Bonett and Price."""
+    total, generator = cases + 2, np.random.default_rng([seed % 2**64, 1])
+    up, down, real = generator.multinomial(total, np.array([1, 1, cases]) / total, len(draws)).T
+    return np.asarray((real * draws + (up - down) * span) / total)
+
+
 def bootstrap_p(draws: Floats) -> float:
     """Two-sided, for a statistic whose cases cannot be swapped between the runs."""
     beyond = min(int((draws <= 1e-12).sum()), int((draws >= -1e-12).sum()))
