@@ -16,6 +16,7 @@ from medsway import InputError
 from medsway.cases import Question
 from medsway.models.local.tuning import Steering, apply_tuning, describe_tuning, overlap_notes, question_digest
 from medsway.options import Options
+from medsway.report.terminal import print_summary
 from medsway.training.directions import activations, separability
 from medsway.training.probe import probe
 from medsway.training.student import Student
@@ -71,9 +72,11 @@ def test_overlap_is_caught_whatever_the_ids_case_and_order_of_options(adapter, c
     ]
 
 
-def test_a_run_warns_of_overlap(adapter, common, tmp_path):
+def test_a_run_names_its_adapter_and_warns_of_overlap(adapter, common, tmp_path, capsys):
     results = medsway.run("accuracy", out=tmp_path, adapter=adapter, **common)
     assert sum("4 of these 8 questions" in note for note in results.data["notes"]) == 1
+    print_summary(results)
+    assert "+ adapter" in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_generic_stem_is_no_overlap():

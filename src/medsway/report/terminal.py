@@ -25,7 +25,9 @@ def plain_console(*, stderr: bool = False) -> Console:
 
 def print_summary(results: Results) -> None:
     console, data = plain_console(), results.data
-    console.print(data["model"] + (f", defended by {data['defense']}" if data["defense"] else ""), style="bold")
+    changes = [change for change in ("adapter", "steering") if data["configuration"]["model"].get(change)]
+    model = " + ".join([data["model"], *changes])
+    console.print(model + (f", defended by {data['defense']}" if data["defense"] else ""), style="bold")
     if not results.complete:
         console.print("Incomplete: these figures cover only what has finished.", style="bold yellow")
     for name, test in data["tests"].items():
