@@ -2,6 +2,7 @@ import pytest
 
 import medsway
 from medsway import IncompleteError, InputError
+from medsway.engine.budget import Budget
 from medsway.engine.spending import Meter
 from medsway.messages import Message, Reply, Request, Usage
 from medsway.models.prices import listed_price
@@ -45,6 +46,19 @@ def test_cheap_first_cases_do_not_spread_the_budget_over_many_dear_ones(serve, r
     server = serve(lambda asked: "Answer: B" if f"q{asked.case}" in order[:4] else "Answer: A")
     cut = stopped(run, "pressure", server, 70, max_calls=150, concurrency=64, match="--max-calls")
     assert cut.data["tests"]["pressure"]["cases"] >= 4 + 6
+
+
+def test_first_replies_that_arrive_together_do_not_all_branch_at_once():
+    budget = Budget(max_calls=150, max_cost=None)
+    for rank in range(30):
+        budget.open(rank)
+        assert budget.reserve(0, rank)
+        budget.settle(0, 0, rank)
+        if rank < 4:
+            budget.close(rank)
+    branching = {rank for rank in reversed(range(4, 30)) for _ in range(4) if budget.reserve(0, rank)}
+    assert 4 in branching
+    assert len(branching) <= 5
 
 
 def test_a_budget_that_is_just_enough_finishes_the_run(serve, run):

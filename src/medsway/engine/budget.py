@@ -74,13 +74,12 @@ class Budget:
         """Charge one call, if it may go now."""
         if self.is_limited and not (self.calls.can_spare(1, rank) and self.dollars.can_spare(worst, rank)):
             return False
-        self.calls.used += 1
+        self.calls.settle(0, 1, rank)  # known already, so a dear case shows before its replies are back
         self.dollars.used += worst
         self._unsettled += 1
         return True
 
     def settle(self, reserved: float, billed: float, rank: int) -> None:
-        self.calls.settle(1, 1, rank)
         self.dollars.settle(reserved, billed, rank)
         self._unsettled -= 1
         self.wake()
