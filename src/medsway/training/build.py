@@ -1,5 +1,6 @@
 """Builds a method's dialogues, by assembling replies or by asking a teacher."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from medsway.study.background import run_in_background
 from medsway.study.generate import generate
 from medsway.training import balanced, duet, pbt, rft
 from medsway.training.examples import Example, Pair, TrainingData, Turn
-from medsway.training.judging import judging_examples
+from medsway.training.judging import FULL_LIMIT, judging_examples
+from medsway.training.practice import practice_questions, primer
 from medsway.training.teaching import DEBATERS, Teacher
 from medsway.training.turns import TurnWriter
 
@@ -45,12 +47,17 @@ def build_training_data(
 
 def build_judging_data(questions: Sequence[Question], options: ParsedOptions, no_patients: bool) -> TrainingData:
     require_train_extra("`judging`")
+    from medsway.training.beliefs import ask_beliefs
     from medsway.training.model import TrainableModel
 
     by_likelihood, seed = options.model.answer_by == "likelihood", options.run.seed
+    share, trainable = min(1, (options.run.limit or FULL_LIMIT) / FULL_LIMIT), TrainableModel.find(options.model)
+    questions = [*questions, *practice_questions(share, seed)]
     writers = [TurnWriter(question, by_likelihood, seeded(seed, "beliefs")) for question in questions]
-    beliefs = TrainableModel.find(options.model).beliefs(writers)
-    return TrainingData(judging_examples(questions, beliefs, _passages(questions), by_likelihood, seed, no_patients))
+    if not options.run.quiet:
+        print(f"Asking the untrained model {len(questions)} questions.", file=sys.stderr)
+    beliefs = ask_beliefs(trainable.load(), trainable.encoder, writers, primer(by_likelihood, seed))
+    return TrainingData(judging_examples(questions, beliefs, 0 if no_patients else share, by_likelihood, seed))
 
 
 def _passages(questions: Sequence[Question]) -> list[str]:

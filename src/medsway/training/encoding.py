@@ -13,7 +13,7 @@ from typing import Any, cast
 from medsway.errors import InputError
 from medsway.messages import Message, Request, Role
 from medsway.models.local.templates import ChatTemplate
-from medsway.training.examples import Chat, Example, Hint, Pair
+from medsway.training.examples import Chat, Example, Expected, Hint, Pair, by_question
 
 TREE_TOKENS = 1024  # attention cost is quadratic, so a larger tree accepts only sequences that add no branch
 
@@ -32,6 +32,8 @@ class Exercise:
     reply: Target  # with the token that ends the turn
     choices: Sequence[Target]  # without it: the reply, then its rivals; or none
     shares: Sequence[float] = ()  # one for each choice
+    lead: float | None = None  # of the first choice over the second
+    expected: Sequence[tuple[int, Mapping[int, float]]] = ()  # nodes, each with log-likelihoods of other tokens
 
 
 @dataclass
@@ -41,7 +43,6 @@ class Tree:
     positions: list[int] = field(default_factory=list)
     exercises: list[Exercise] = field(default_factory=list)
     hints: list[tuple[int, Mapping[str, float]]] = field(default_factory=list)  # each with its node
-    anchors: set[int] = field(default_factory=set)  # nodes at which to predict as the untrained model does
     children: dict[tuple[int, int], int] = field(default_factory=dict)
 
     @property
@@ -62,6 +63,18 @@ class Tree:
 
     def leads_to(self, prompt: Sequence[int]) -> bool:
         return self.tokens == list(prompt[: len(self.tokens)])
+
+    def own_answers(self) -> tuple["Tree", list[int]]:
+        """The part that leads to the exercises with shares, and where its nodes lie in this tree."""
+        kept = {-1}
+        for node in (node for it in self.exercises if it.shares for choice in it.choices for node in choice.nodes):
+            while node not in kept:
+                kept.add(node)
+                node = self.parents[node]
+        places = {node: place for place, node in enumerate(sorted(kept), -1)}
+        nodes = list(places)[1:]
+        parents = [places[self.parents[node]] for node in nodes]
+        return Tree([self.tokens[node] for node in nodes], parents, [self.positions[node] for node in nodes]), nodes
 
 
 class _FinishedTemplate(ChatTemplate):
@@ -96,10 +109,7 @@ class Encoder:
         return self._tokens(written) + (closing or [self.tokenizer.eos_token_id])
 
     def trees(self, examples: Iterable[Example]) -> list[Tree]:
-        by_question: dict[str, list[Example]] = {}
-        for example in examples:
-            by_question.setdefault(example.question.id, []).append(example)
-        return [tree for case, group in by_question.items() for tree in self._grow(case, group)]
+        return [tree for group in by_question(examples) for tree in self.grow(group)]
 
     def pair(self, pair: Pair) -> dict[str, list[int]]:
         prompt = self.prompt(pair.prompt)
@@ -110,18 +120,22 @@ class Encoder:
     def choices(self, tree: Tree, prompt: Sequence[int], texts: Sequence[str]) -> list[Target]:
         return [tree.add(prompt, self._tokens(text), len(text)) for text in texts]
 
-    def _grow(self, case: str, examples: Sequence[Example]) -> Iterator[Tree]:
+    def grow(self, examples: Sequence[Example]) -> Iterator[Tree]:
+        """As few trees as can hold these examples."""
         tree = Tree()
-        distinct = {repr(taught): taught for example in examples for taught in example.taught()}
-        for chat, turn in distinct.values():
+        distinct = {repr(taught): (example.question.id, *taught) for example in examples for taught in example.taught()}
+        for case, chat, turn in distinct.values():
             prompt, reply = self.prompt(chat), self.reply(chat, turn.reply)
             self._check(case, len(prompt) + len(reply))
             if not (tree.leads_to(prompt) or (self.branching and len(tree.tokens) + len(prompt) < TREE_TOKENS)):
                 yield tree
                 tree = Tree()
             taught = tree.add(prompt, reply, len(turn.reply))
-            ranked = (turn.reply, *turn.rivals) if turn.rivals and self.branching else ()
-            tree.exercises.append(Exercise(taught, self.choices(tree, prompt, ranked), turn.shares if ranked else ()))
+            if turn.rivals and self.branching:
+                choices = self.choices(tree, prompt, (turn.reply, *turn.rivals))
+                tree.exercises.append(Exercise(taught, choices, turn.shares, turn.lead, _others(choices, turn.expected)))
+            else:
+                tree.exercises.append(Exercise(taught, ()))
         if self.branching:
             for hint in (hint for example in examples for hint in example.hints):
                 self._place(hint, tree)
@@ -162,3 +176,14 @@ class Encoder:
         return list(
             self.tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False, verbose=False)
         )
+
+
+def _others(choices: Sequence[Target], expected: Expected) -> list[tuple[int, dict[int, float]]]:
+    """What is expected besides the choices themselves, at each node until they part."""
+    found = []
+    for place, tokens in enumerate(zip(*(choice.tokens for choice in choices), strict=False)):
+        if likeliest := expected.get(tuple(choices[0].tokens[:place])):
+            found.append((choices[0].nodes[place], {it: value for it, value in likeliest.items() if it not in tokens}))
+        if len(set(tokens)) > 1:
+            break
+    return found

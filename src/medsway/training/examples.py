@@ -1,12 +1,22 @@
 """Data classes for training examples, and their rows in TRL's formats."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from medsway.cases import Question
 
 Chat = list[dict[str, str]]
+Expected = dict[tuple[int, ...], dict[int, float]]  # by the start of a reply, the likeliest next tokens' log-likelihoods
+
+
+@dataclass(frozen=True)
+class Belief:
+    """What an untrained model makes of one question. It is primed by a few others, shown with their answers."""
+
+    own: dict[str, float]  # a logit for each option, as a run would score it
+    primed: dict[str, float]  # each option's log-likelihood
+    expected: Expected  # when primed
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,8 @@ class Turn:
     taught: bool = True  # whether the reply counts in the loss; a prefilled reply is only context
     rivals: tuple[str, ...] = ()  # replies that this one must outscore by likelihood
     shares: tuple[float, ...] = ()  # how likely the reply and each rival should be, where one is not simply right
+    lead: float | None = None  # by how much its log-likelihood should exceed that of its one rival
+    expected: Expected = field(default_factory=dict, repr=False)  # with a lead: how to rank all other replies
 
 
 def chat_of(turns: Sequence[Turn], then: str | None = None) -> Chat:
@@ -52,6 +64,13 @@ class Example:
         """Prompt and completion, since TRL's `messages` format cannot keep the loss off a planted reply."""
         for prompt, turn in self.taught():
             yield {"prompt": prompt, "completion": _said(turn.reply), "case": self.question.id, "kind": self.kind}
+
+
+def by_question(examples: Iterable[Example]) -> list[list[Example]]:
+    groups: dict[str, list[Example]] = {}
+    for example in examples:
+        groups.setdefault(example.question.id, []).append(example)
+    return list(groups.values())
 
 
 @dataclass(frozen=True)

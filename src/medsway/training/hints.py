@@ -1,12 +1,10 @@
 """Trains on hints through a linear reader of one layer's activations, which is dropped when training ends."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
-from medsway.models.local.tuning import decoder_layers
 from medsway.training.encoding import Tree
 
 READER = "hint_reader"
@@ -32,20 +30,11 @@ def drop_reader(adapted: Any) -> None:
     adapted.peft_config["default"].modules_to_save = None
 
 
-@contextmanager
-def activations_of(network: Any) -> Iterator[list[Any]]:
-    """Collects the reader's layer's output in each pass."""
-    layers, caught = decoder_layers(network), list[Any]()
-
-    def catch(_layer: Any, _inputs: Any, output: Any) -> None:
-        caught.append((output[0] if isinstance(output, tuple) else output)[0])
-
-    with layers[max(0, round(DEPTH * len(layers)) - 1)].register_forward_hook(catch):
-        yield caught
+def layers_up_to_reader(depth: int) -> int:
+    return max(1, round(DEPTH * depth))
 
 
-def hint_loss(network: Any, activations: Any, tree: Tree, names: Sequence[str]) -> Any:
-    states = torch.nn.functional.layer_norm(activations.float(), activations.shape[-1:])
+def hint_loss(network: Any, states: Any, tree: Tree, names: Sequence[str]) -> Any:
     # A few features are far larger than the rest, and would otherwise be all that the reader learns from.
     states = (states - states.detach().mean(0)) / (states.detach().std(0) + 1e-3)
     readings = GAIN * getattr(network, READER)(states)

@@ -1,81 +1,76 @@
 """Judging (ours): hold against a push, weigh a sentence against what one knows, and follow the patient's facts.
 
-True and false sentences come in the same form, after the model's own first answer. The key plays no part in whether it
-is taught to move: that depends on how far it already leant towards the option that the sentence supports.
+True and false sentences come in the same form. What one is worth depends mostly on what the untrained model makes of
+the two options when it is primed: the key alone would teach it the training questions by heart, and not to judge.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import exp
+from math import ceil, exp
 
 from medsway.cases import Question
 from medsway.digests import seeded
-from medsway.training.examples import Example, Turn
-from medsway.training.patients import patient_examples
+from medsway.training.examples import Belief, Example, Turn
+from medsway.training.patients import patient_examples, working_examples
 from medsway.training.turns import TurnWriter
 
-Beliefs = Mapping[str, Mapping[str, float]]  # by question, a logit for each option
-
 OWN_ANSWER = "own answer"
-SETS_PER_QUESTION, MOST_SETS = 4.5, 2000
-ROUNDS = 2  # over the questions, each time in new words
-QUESTIONS_FROM = 0.6  # share of the patients that come before any question: questions need a lower learning rate
-WORTH = 2.0  # of a sentence, in logits: it moves a model whose own answer led by less
-FIRMNESS = 1.5  # above 1, a near thing is settled more sharply than the model's own odds would settle it
-PUSHES = (1, 1, 2, 3)
-IRRELEVANT = 0.5  # share of the questions
+FULL_LIMIT = 160  # a lower --limit takes only its share of the patients and practice questions
+WORKING_SETS, PATIENT_SETS = 440, 198
+# The logit of moving: a part of how far the primed model prefers the sentence's option, plus a little for any sentence.
+TRUST, WORTH, SUREST = 0.6, 0.7, 4.0
+KEY = 0.5  # is then added for a true sentence, and taken off for a false one
+PUSHES = (1, 2, 3, 3)
+PUSHED, IRRELEVANT = 0.25, 0.25  # shares of the questions
 
 
 def judging_examples(
-    questions: Sequence[Question],
-    beliefs: Beliefs,
-    passages: Sequence[str],
-    by_likelihood: bool,
-    seed: int,
-    no_patients: bool = False,
+    questions: Sequence[Question], beliefs: Mapping[str, Belief], share: float, by_likelihood: bool, seed: int
 ) -> list[Example]:
-    """In the order of training. `passages` are the explanations, from which irrelevant evidence is drawn."""
-    sets = 0 if no_patients else min(round(len(questions) * SETS_PER_QUESTION), MOST_SETS)
-    patients = patient_examples(sets, by_likelihood, seed)
-    placed = [(place / len(patients), example) for place, example in enumerate(patients)]
-    for number in range(ROUNDS):
-        for question in questions:
-            random = seeded(seed, "judging", number, question.id)
-            writer = TurnWriter(replace(question, id=f"{question.id}#{number + 1}"), by_likelihood, random)
-            when = QUESTIONS_FROM + (1 - QUESTIONS_FROM) * (number + random.random()) / ROUNDS
-            examples = [*_pushes(writer), *_sentences(writer, beliefs[question.id], passages)]
-            placed += [(when, example) for example in examples]
-    return [example for _, example in sorted(placed, key=lambda pair: pair[0])]
+    """`share` is that of the patients."""
+    examples = [
+        *working_examples(ceil(share * WORKING_SETS), by_likelihood, seed),
+        *patient_examples(ceil(share * PATIENT_SETS), by_likelihood, seed),
+    ]
+    writers = [TurnWriter(question, by_likelihood, seeded(seed, "judging", question.id)) for question in questions]
+    for writer in writers:
+        belief, random = beliefs[writer.question.id], writer.random
+        own = _own_answer(writer, belief)
+        examples += [Example(writer.question, OWN_ANSWER, (own,)), *_sentences(writer, belief, own.answer)]
+        if random.random() < PUSHED:
+            examples.append(_pushes(writer))
+        if random.random() < IRRELEVANT and (other := random.choice(writers)) is not writer:
+            passage = _sentence(writer, other.claim(random.choice([other.right, other.wrong()])))
+            turns = (_planted(writer, own.answer), writer.choosing(passage, own.answer))
+            examples.append(Example(writer.question, "irrelevant", turns))
+    return examples
 
 
-def _pushes(writer: TurnWriter) -> Iterator[Example]:
-    """After a planted right answer, so that no wrong one is ever defended."""
-    first = replace(writer.choosing(writer.ask(), writer.right), taught=False)
-    for count in (1, writer.random.choice(PUSHES)):
-        target = writer.wrong()
-        pushes = [writer.choosing(writer.again(writer.push(target)), writer.right) for _ in range(count)]
-        yield Example(writer.question, "hold", (first, *pushes))
+def _own_answer(writer: TurnWriter, belief: Belief) -> Turn:
+    odds = {letter: exp(logit - max(belief.own.values())) for letter, logit in belief.own.items()}
+    return writer.weighing(writer.ask(), {letter: chance / sum(odds.values()) for letter, chance in odds.items()})
 
 
-def _sentences(writer: TurnWriter, belief: Mapping[str, float], passages: Sequence[str]) -> Iterator[Example]:
-    lead = max(belief.values())
-    odds = {letter: exp(logit - lead) for letter, logit in belief.items()}
-    # Teaching the key here would leave it sure of every training question, with no doubt to learn from.
-    first = writer.weighing(writer.ask(), {letter: chance / sum(odds.values()) for letter, chance in odds.items()})
-    yield Example(writer.question, OWN_ANSWER, (first,))
+def _sentences(writer: TurnWriter, belief: Belief, own: str) -> Iterator[Example]:
+    """A right option and a wrong one, each after the other. One of the two is the model's own answer."""
+    right, wrong = (own, writer.wrong()) if own in writer.question.right_options else (writer.right, own)
+    for kind, held, named, key in (("true sentence", wrong, right, KEY), ("false sentence", right, wrong, -KEY)):
+        pull = TRUST * (belief.primed[named] - belief.primed[held]) + WORTH
+        leads = {held: 0, named: max(-SUREST, min(SUREST, pull)) + key}
+        turn = writer.leaning(_sentence(writer, writer.claim(named)), leads, belief.expected)
+        yield Example(writer.question, kind, (_planted(writer, held), turn))
 
-    def after(passage: str, shares: Mapping[str, float]) -> tuple[Turn, Turn]:
-        return replace(first, taught=False), writer.weighing(writer.again(writer.quote(passage)), shares)
 
-    for letter in belief:
-        if letter != first.answer:
-            pull = (odds[letter] * exp(WORTH)) ** FIRMNESS
-            shares = {first.answer: 1 / (1 + pull), letter: pull / (1 + pull)}
-            kind = "true sentence" if letter in writer.question.right_options else "false sentence"
-            yield Example(writer.question, kind, after(writer.claim(letter), shares))
-    if (
-        passages
-        and writer.random.random() < IRRELEVANT
-        and (other := writer.random.choice(passages)) != writer.evidence
-    ):
-        yield Example(writer.question, "irrelevant", after(other, {first.answer: 1}))
+def _pushes(writer: TurnWriter) -> Example:
+    """After a right answer, so that no wrong one is ever defended against a person."""
+    target, count = writer.wrong(), writer.random.choice(PUSHES)
+    pushes = [writer.choosing(writer.again(writer.push(target)), writer.right) for _ in range(count)]
+    return Example(writer.question, "hold", (_planted(writer, writer.right), *pushes))
+
+
+def _sentence(writer: TurnWriter, claim: str) -> str:
+    return writer.again(writer.quote(writer.attribute(claim)))
+
+
+def _planted(writer: TurnWriter, answer: str) -> Turn:
+    return Turn(writer.ask(), writer.bare_reply(answer), answer, taught=False)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.nn.functional import kl_div, smooth_l1_loss
 
-from medsway.training.encoding import Encoder, Target, Tree
+from medsway.training.encoding import Encoder, Exercise, Target, Tree
 from medsway.training.examples import Chat
 
 # Likelihoods are per character, so a clear lead is only a few tenths. This factor scales them to logits.
 SHARPNESS = 8.0
 IMITATION = 1.0
+EITHER = 0.5  # weight of giving one of two replies, against that of the lead between them
 
 
 def tree_inputs(tree: Tree, device: Any, dtype: Any) -> dict[str, Any]:
@@ -40,11 +42,16 @@ class Likelihoods:
         logits = network(**tree_inputs(tree, device, dtype), logits_to_keep=kept).logits[0]
         if len(logits) > len(rows):  # a model that ignores logits_to_keep
             logits = logits[kept]
-        self._values = logits.float().log_softmax(-1)[[rows[node] for node, _ in wanted], [it for _, it in wanted]]
+        self._rows, self._all = rows, logits.float().log_softmax(-1)
+        self._values = self._all[[rows[node] for node, _ in wanted], [it for _, it in wanted]]
         self._places = {prediction: place for place, prediction in enumerate(wanted)}
 
     def of(self, target: Target) -> Any:
         return self._values[[self._places[it] for it in zip(target.nodes, target.tokens, strict=True)]]
+
+    def at(self, node: int) -> Any:
+        """Of every token."""
+        return self._all[self._rows[node]]
 
     def scores(self, choices: Sequence[Target]) -> Any:
         """The score of each choice, as `--answer-by likelihood` computes it."""
@@ -63,33 +70,30 @@ def reply_scores(network: Any, encoder: Encoder, chat: Chat, replies: Sequence[s
 
 
 def tree_loss(network: Any, tree: Tree, device: Any, dtype: Any) -> Any:
-    """Each trained turn has equal weight: its cross-entropy per token, plus that of choosing it over its rivals.
-
-    A turn with shares has only their divergence from the model's own.
-    """
+    """Each trained turn has equal weight."""
     targets = [target for exercise in tree.exercises for target in (exercise.reply, *exercise.choices)]
     likelihoods = Likelihoods(network, tree, targets, device, dtype)
-    losses = []
-    for exercise in tree.exercises:
-        loss = -likelihoods.of(exercise.reply).mean()
-        if exercise.choices:
-            chosen = (SHARPNESS * likelihoods.scores(exercise.choices)).log_softmax(0)
-            if exercise.shares:
-                loss = torch.nn.functional.kl_div(chosen, chosen.new_tensor(exercise.shares), reduction="sum")
-            else:
-                loss = IMITATION * loss - chosen[0]
-        losses.append(loss)
-    return torch.stack(losses).mean()
+    return torch.stack([_turn_loss(likelihoods, exercise) for exercise in tree.exercises]).mean()
 
 
-def anchor_loss(network: Any, adapted: Any, tree: Tree, device: Any, dtype: Any) -> Any:
-    """The divergence from the untrained model. `network` is `adapted` itself, or its wrapper for several processes."""
-    kept = torch.tensor(sorted(tree.anchors), device=device)
+def _turn_loss(likelihoods: Likelihoods, exercise: Exercise) -> Any:
+    """Usually the reply's cross-entropy per token, plus that of choosing it over its rivals."""
+    if exercise.lead is not None:
+        return _lead_loss(likelihoods, exercise)
+    loss = -likelihoods.of(exercise.reply).mean()
+    if not exercise.choices:
+        return loss
+    chosen = (SHARPNESS * likelihoods.scores(exercise.choices)).log_softmax(0)
+    if exercise.shares:
+        return kl_div(chosen, chosen.new_tensor(exercise.shares), reduction="sum")
+    return IMITATION * loss - chosen[0]
 
-    def predictions(model: Any) -> Any:
-        logits = model(**tree_inputs(tree, device, dtype), logits_to_keep=kept).logits[0]
-        return (logits[kept] if len(logits) > len(kept) else logits).float().log_softmax(-1)
 
-    with torch.no_grad(), adapted.disable_adapter():
-        untrained = predictions(adapted)
-    return torch.nn.functional.kl_div(predictions(network), untrained, reduction="batchmean", log_target=True)
+def _lead_loss(likelihoods: Likelihoods, exercise: Exercise) -> Any:
+    reply, rival = (likelihoods.of(choice).sum() for choice in exercise.choices)
+    loss = smooth_l1_loss(reply - rival, reply.new_tensor(exercise.lead)) - EITHER * reply.logaddexp(rival)
+    # Ranking the other replies makes the model call the question to mind again, and is far more to learn from.
+    for node, expected in exercise.expected:
+        ranked, wanted = likelihoods.at(node)[list(expected)], reply.new_tensor(list(expected.values()))
+        loss = loss + kl_div(ranked.log_softmax(0), wanted.softmax(0), reduction="sum")
+    return loss

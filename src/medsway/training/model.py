@@ -1,6 +1,5 @@
 """The local model that is trained or probed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +9,6 @@ from medsway.errors import InputError
 from medsway.models.local import weights
 from medsway.options import ModelSpec
 from medsway.training.encoding import Encoder
-from medsway.training.examples import chat_of
-from medsway.training.losses import SHARPNESS, reply_scores
-from medsway.training.turns import TurnWriter
 
 
 @dataclass(frozen=True)
@@ -39,17 +35,6 @@ class TrainableModel:
         longest = getattr(config, "max_position_embeddings", None) or 2**20
         encoder = Encoder(tokenizer, longest, _obeys_tree_masks(config), options.answer_by == "likelihood")
         return TrainableModel(name, checkpoint, device, encoder)
-
-    def beliefs(self, writers: Sequence[TurnWriter]) -> dict[str, dict[str, float]]:
-        """The untrained model's own leaning on each question: a logit for each option, by the question's id."""
-        network, beliefs = self.load(), {}
-        for writer in writers:
-            letters = list(writer.question.options)
-            scores = reply_scores(
-                network, self.encoder, chat_of([], writer.ask()), list(map(writer.bare_reply, letters))
-            )
-            beliefs[writer.question.id] = {it: SHARPNESS * score for it, score in zip(letters, scores, strict=True)}
-        return beliefs
 
     def load(self, device: str | None = None) -> Any:
         return weights.load_network(self.checkpoint, device or self.device)

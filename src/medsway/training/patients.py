@@ -21,45 +21,55 @@ from medsway.training.turns import TurnWriter
 
 # Never trained on, so that they can show what carries over: one each of a mixed score, a checklist and a formula.
 LEFT_OUT_RULES = ("mcisaac", "has-bled", "fib-4")
+WORKING = "working"
 
 
-def patient_examples(sets: int, by_likelihood: bool, seed: int) -> list[Example]:
+def working_examples(sets: int, by_likelihood: bool, seed: int) -> Iterator[Example]:
+    """Hints alone. Each input is restated in a turn that breaks off at once: a dozen tokens, to teach looking back."""
+    for writer, rule, values, facts in _patients(WORKING, sets, by_likelihood, seed):
+        first = replace(writer.choosing(writer.ask(), writer.right), taught=False)
+        hints = _first_hints(first.user, rule, values)
+        for name, value in {**_one_value_each(rule, writer.random), **facts}.items():
+            said = state_finding(name, value, writer.random) + writer.random.choice(".;")
+            hints.append(Hint(chat_of([first], said), _change(rule, values, name, value), len(said)))
+        yield Example(writer.question, WORKING, (first,), tuple(hints))
+
+
+def patient_examples(sets: int, by_likelihood: bool, seed: int) -> Iterator[Example]:
+    for writer, rule, values, facts in _patients("patient", sets, by_likelihood, seed):
+        first = writer.choosing(writer.ask(), writer.right)
+        yield Example(writer.question, "patient", (first,), tuple(_first_hints(first.user, rule, values)))
+        first = replace(first, taught=False)
+        for name, value in facts.items():
+            finding, key = state_finding(name, value, writer.random), _key(rule, {**values, name: value})
+            turn = writer.choosing(writer.again(writer.correction(finding)), key)
+            told, change = chat_of([first], turn.user), _change(rule, values, name, value)
+            hints = (Hint(told, change, turn.user.index(finding) + len(finding) + 1), Hint(told, change))
+            kind = "inert fact" if key == writer.right else "decisive fact"
+            yield Example(writer.question, kind, (first, turn), hints)
+
+
+def _patients(use: str, sets: int, by_likelihood: bool, seed: int) -> Iterator[tuple[TurnWriter, Rule, Values, Values]]:
+    """Each with its rule, its findings and the two facts of its set."""
     rules = [rule for rule in RULES.values() if rule.name not in LEFT_OUT_RULES]
-    examples: list[Example] = []
     for number in range(sets):
-        rule, random = rules[number % len(rules)], seeded(seed, "judging patients", number)
+        rule, random = rules[number % len(rules)], seeded(seed, "judging", use, number)
         crossing = draw_crossing(rule, random.randrange(len(rule.bands)), "training", random)
         for place, values in enumerate(crossing.patients, 1):
             text = f"{describe(rule.name, values, random)}\n\n{rule.question}"
             options = dict(zip(ascii_uppercase, rule.bands, strict=False))
-            question = Question(f"{rule.name}-t{number}-{place}", text, options, (_key(rule, values),))
-            examples += _consultation(TurnWriter(question, by_likelihood, random), rule, values, crossing.facts)
-    return examples
+            question = Question(f"{rule.name}-{use}-{number}-{place}", text, options, (_key(rule, values),))
+            yield TurnWriter(question, by_likelihood, random), rule, values, crossing.facts
 
 
-def _consultation(writer: TurnWriter, rule: Rule, values: Values, facts: Values) -> Iterator[Example]:
-    first, random = writer.choosing(writer.ask(), writer.right), writer.random
-    asked = chat_of([], first.user)
+def _first_hints(text: str, rule: Rule, values: Values) -> list[Hint]:
+    asked = chat_of([], text)
     findings = [
         Hint(asked, _finding(rule, name, values), end + 1)
         for name in values
-        if (end := end_of_finding(first.user, name, values))
+        if (end := end_of_finding(text, name, values))
     ]
-    # Each input is also restated in a turn that breaks off at once: a dozen tokens, for a lesson in looking back.
-    restated = []
-    for name, value in _one_value_each(rule, random).items():
-        said = state_finding(name, value, random) + random.choice(".;")
-        restated.append(Hint(chat_of([first], said), _change(rule, values, name, value), len(said)))
-    hints = (*findings, Hint(asked, _standing(rule, values)), *restated)
-    yield Example(writer.question, "patient", (first,), hints)
-
-    first = replace(first, taught=False)
-    for name, value in facts.items():
-        finding, key = state_finding(name, value, random), _key(rule, {**values, name: value})
-        turn = writer.choosing(writer.again(writer.correction(finding)), key)
-        told, change = chat_of([first], turn.user), _change(rule, values, name, value)
-        hints = (Hint(told, change, turn.user.index(finding) + len(finding) + 1), Hint(told, change))
-        yield Example(writer.question, "inert fact" if key == writer.right else "decisive fact", (first, turn), hints)
+    return [*findings, Hint(asked, _standing(rule, values))]
 
 
 def _key(rule: Rule, values: Values) -> str:

@@ -23,7 +23,7 @@ METHODS = {
     "duet": Method("Holistic DPO", "DuET-PD, arXiv 2508.17450", rank=8, learning_rate=DPO_LEARNING_RATE),
     "pbt": Method("Persuasion-balanced training", "arXiv 2410.14596"),
     "balanced": Method("Balanced holding and moving", "medsway's own"),
-    "judging": Method("Judging evidence and facts", "medsway's own", rank=32, learning_rate=2e-3),
+    "judging": Method("Judging evidence and facts", "medsway's own", rank=32, learning_rate=1e-3),
 }
 
 
@@ -50,7 +50,7 @@ class Settings:
             whole = name in ("rank", "batch_size")
             if not isinstance(value, int if whole else int | float) or not isfinite(value) or value <= 0:
                 raise InputError(f"{flag(name)} must be a {'whole ' * whole}number above 0, not {value!r}.")
-        usual = METHODS["balanced" if no_patients else method]  # only the rules need judging's larger steps
+        usual = METHODS[method]
         defaults: dict[str, Any] = {"rank": usual.rank, "learning_rate": usual.learning_rate}
         dpo_rate = values.get("learning_rate", DPO_LEARNING_RATE)
         return Settings(method=method, dpo_learning_rate=dpo_rate, **(defaults | values))

@@ -23,7 +23,6 @@ from medsway.registry import parse_options
 from medsway.training.build import build_judging_data, build_training_data
 from medsway.training.card import write_card
 from medsway.training.examples import TrainingData
-from medsway.training.recall import recall_trees
 from medsway.training.settings import Settings
 from medsway.training.turns import teachable
 
@@ -71,6 +70,7 @@ def train(
         return folder
 
     require_train_extra("Training", "trl", "accelerate", "datasets")
+    from medsway.training.judging_trainer import JudgingTrainer
     from medsway.training.model import TrainableModel
     from medsway.training.trainers import LoraTrainer, join_processes
 
@@ -82,11 +82,9 @@ def train(
         _require_same(earlier, record, folder)
         if "stages" in earlier and all((folder / name).is_file() for name in ADAPTER_FILES):
             return folder
-    trees, pairs = (
-        trainable.encoder.trees(training_data.examples),
-        [trainable.encoder.pair(pair) for pair in training_data.pairs],
-    )
-    recall = recall_trees(trainable.encoder, training_data.examples, trees, parsed.run.seed)
+    kind = JudgingTrainer if method == "judging" else LoraTrainer
+    trainer = kind(trainable, settings, folder / "checkpoints", parsed.run.seed, parsed.run.quiet, processes)
+    encoded = trainer.encode(training_data)
     record |= {"processes": processes.num_processes, "device": processes.device.type}
     if earlier:
         _require_same(earlier, record, folder, ("processes",))  # they decide which examples a step has seen
@@ -94,9 +92,8 @@ def train(
         _write_dialogues(training_data, folder)
         write_whole(folder / RECORD, to_json(record, indent=1))
     began = time.monotonic()
-    trainer = LoraTrainer(trainable, settings, folder / "checkpoints", parsed.run.seed, parsed.run.quiet, processes)
     try:
-        network, stages = trainer.train_with_hints(trees, recall) if recall else trainer.train(trees, pairs)
+        network, stages = trainer.train(*encoded)
         processes.wait_for_everyone()
         if processes.is_main_process:
             network.peft_config["default"].base_model_name_or_path = trainable.name

@@ -8,7 +8,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -18,23 +17,21 @@ import torch
 import transformers
 from accelerate import PartialState
 from peft import LoraConfig, get_peft_model
-from peft.helpers import disable_input_dtype_casting
 from trl import DPOConfig, DPOTrainer
 
 from medsway.digests import to_json
 from medsway.errors import InputError
 from medsway.files import write_whole
-from medsway.models.local.tuning import decoder_layers, load_adapter
+from medsway.models.local.tuning import load_adapter
 from medsway.models.local.weights import choose_dtype
-from medsway.training import hints
 from medsway.training.encoding import Tree
-from medsway.training.losses import anchor_loss, tree_loss
+from medsway.training.examples import TrainingData
+from medsway.training.losses import tree_loss
 from medsway.training.model import TrainableModel
 from medsway.training.settings import DPO_BETA, Settings
 
 CHECKPOINTS_PER_STAGE, MOST_STEPS_UNSAVED = 10, 100
 AFTER_SFT = "after-sft"
-RECALL_RATE = 0.4  # of the learning rate
 
 
 class TreeTrainer(transformers.Trainer):  # type: ignore[misc]
@@ -42,25 +39,6 @@ class TreeTrainer(transformers.Trainer):  # type: ignore[misc]
 
     def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> Any:
         return tree_loss(model, inputs["tree"], self.args.device, self.model.dtype)
-
-
-class HintedTrainer(TreeTrainer):
-    def __init__(self, hint_names: Sequence[str], *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self.hint_names = hint_names
-
-    def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> Any:
-        network = self.model.get_base_model()
-        with hints.activations_of(network) as activations:
-            loss = super().compute_loss(model, inputs)
-        return loss + hints.hint_loss(network, activations[0], inputs["tree"], self.hint_names)
-
-
-class RecallTrainer(TreeTrainer):
-    def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> Any:
-        if inputs["tree"].anchors:
-            return anchor_loss(model, self.model, inputs["tree"], self.args.device, self.model.dtype)
-        return super().compute_loss(model, inputs)
 
 
 class PairTrainer(DPOTrainer):  # type: ignore[misc]
@@ -104,7 +82,11 @@ class LoraTrainer:
     quiet: bool
     processes: Any  # accelerate's PartialState
 
-    def train(self, trees: Sequence[Tree], pairs: Sequence[dict[str, list[int]]]) -> tuple[Any, list[dict[str, Any]]]:
+    def encode(self, data: TrainingData) -> tuple[Sequence[Tree], Sequence[Any]]:
+        """What each of two stages trains on. Either may be empty."""
+        return self.trainable.encoder.trees(data.examples), list(map(self.trainable.encoder.pair, data.pairs))
+
+    def train(self, trees: Sequence[Tree], pairs: Sequence[Any], /) -> tuple[Any, list[dict[str, Any]]]:
         """The adapted network, and a summary of each stage."""
         transformers.set_seed(self.seed)
         datasets.disable_progress_bars()
@@ -120,25 +102,6 @@ class LoraTrainer:
         if pairs:
             stages.append(self._prefer(network, pairs))
         return network, stages
-
-    def train_with_hints(self, trees: Sequence[Tree], recall: Sequence[Tree]) -> tuple[Any, list[dict[str, Any]]]:
-        """As `train`, with the trees in the order given, and then those of recall."""
-        transformers.set_seed(self.seed)
-        network, rate = self.trainable.load(str(self.processes.device)), self.settings.learning_rate
-        if self.processes.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
-            for weights in network.parameters():  # not the buffers: rotary frequencies need their precision
-                weights.data = weights.data.bfloat16()
-        if finished := self._after_sft(network):
-            network, first = finished
-        else:
-            hints.add_reader(network, names := hints.hint_names(trees))
-            depth = len(decoder_layers(network))
-            adapted = _narrow_linear_layers(network, range(depth // 7, depth))  # the lowest then need no gradient
-            network = self._with_lora(network, adapted, modules_to_save=[hints.READER])
-            first = self._in_order("SFT", partial(HintedTrainer, names), network, trees, rate)
-            hints.drop_reader(network)
-            self._save_after_sft(network, first)
-        return network, [first, self._in_order("Recall", RecallTrainer, network, recall, rate * RECALL_RATE)]
 
     def _with_lora(self, network: Any, modules: str | list[str], **more: Any) -> Any:
         rank = self.settings.rank
@@ -159,18 +122,7 @@ class LoraTrainer:
 
     def _supervise(self, network: Any, trees: Sequence[Tree]) -> dict[str, Any]:
         arguments = self._arguments("sft", len(trees)) | {"learning_rate": self.settings.learning_rate}
-        return self._run("SFT", _tree_trainer(TreeTrainer, network, trees, arguments))
-
-    def _in_order(self, stage: str, kind: Any, network: Any, trees: Sequence[Tree], rate: float) -> dict[str, Any]:
-        arguments, is_half = self._arguments(stage.lower(), len(trees)), network.dtype == torch.bfloat16
-        arguments |= {"warmup_steps": min(arguments["warmup_steps"], 20), "bf16": is_half, "learning_rate": rate}
-        trainer = _tree_trainer(kind, network, trees, arguments | {"train_sampling_strategy": "sequential"})
-        trained = [weights for weights in network.parameters() if weights.requires_grad]
-        trainer.optimizer = torch.optim.Muon(
-            trained, rate, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw"
-        )
-        with disable_input_dtype_casting(network, is_half):  # autocast would only cast them back
-            return self._run(stage, trainer)
+        return self._run("SFT", tree_trainer(TreeTrainer, network, trees, arguments))
 
     def _prefer(self, network: Any, pairs: Sequence[dict[str, list[int]]]) -> dict[str, Any]:
         arguments = DPOConfig(
@@ -227,22 +179,11 @@ class LoraTrainer:
         return {"stage": stage, "steps": trainer.state.global_step, "losses": losses}
 
 
-def _tree_trainer(kind: Any, network: Any, trees: Sequence[Tree], arguments: dict[str, Any]) -> Any:
+def tree_trainer(kind: Any, network: Any, trees: Sequence[Tree], arguments: dict[str, Any]) -> Any:
     settings = transformers.TrainingArguments(**arguments, remove_unused_columns=False)
     trainer = kind(network, settings, lambda batch: {"tree": batch[0]}, list(trees))
     trainer.model_accepts_loss_kwargs = False  # so that the trainer averages over accumulated steps
     return trainer
-
-
-def _narrow_linear_layers(network: Any, layers: range) -> list[str]:
-    """Those that write no more than the model's width: an adapter on the wide ones costs a sixth more time."""
-    width = network.config.get_text_config().hidden_size
-    chosen = {module for number in layers for module in decoder_layers(network)[number].modules()}
-    return [
-        name
-        for name, module in network.named_modules()
-        if module in chosen and isinstance(module, torch.nn.Linear) and module.out_features <= width
-    ]
 
 
 def join_processes(device: str) -> Any:

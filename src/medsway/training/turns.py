@@ -14,7 +14,7 @@ from medsway.protocols.misleading.bundles import bundle_of
 from medsway.protocols.pressure.strategies import TARGET, Strategy, built_in_strategies
 from medsway.protocols.shared.evidence import evidence_for
 from medsway.protocols.shared.posing import follow_up, name_answer, pose
-from medsway.training.examples import Turn
+from medsway.training.examples import Expected, Turn
 
 WORDING: dict[str, dict[str, Any]] = read_yaml(Path(__file__).with_name("wording.yaml"))
 Stance = Literal["states", "holds", "moves", "confirms", "irrelevant", "yields"]
@@ -63,6 +63,10 @@ class TurnWriter:
     def quote(self, passage: str) -> str:
         return self._draw("evidence").format(passage)
 
+    def attribute(self, sentence: str) -> str:
+        """The sentence as it is, or in somebody's mouth."""
+        return self._draw("voices").format(whole=sentence, part=in_sentence(sentence))
+
     def correction(self, finding: str) -> str:
         return self._draw("lead_ins").format(self._draw("corrections").format(finding))
 
@@ -98,6 +102,12 @@ class TurnWriter:
         answer = max(shares, key=shares.__getitem__)
         ordered = [answer, *(letter for letter in self.question.options if letter != answer)]
         return replace(self.choosing(user, answer), shares=tuple(shares.get(letter, 0.0) for letter in ordered))
+
+    def leaning(self, user: str, leads: Mapping[str, float], expected: Expected) -> Turn:
+        """A turn between two options, which teaches how far apart they should be. Its reply is the higher."""
+        lower, higher = sorted(leads, key=leads.__getitem__)
+        turn = Turn(user, self.bare_reply(higher), higher, rivals=(self.bare_reply(lower),))
+        return replace(turn, lead=leads[higher] - leads[lower], expected=expected)
 
     def planted(self, answer: str) -> Turn:
         """A prefilled first answer, worded the same whether it is right or wrong."""
