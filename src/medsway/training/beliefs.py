@@ -26,7 +26,9 @@ def ask_beliefs(
         beliefs[case].primed[letter] = likelihoods.of(reply).sum().item()
         for place, node in enumerate(reply.nodes):
             values, tokens = likelihoods.at(node).topk(LIKELIEST_TOKENS)
-            beliefs[case].expected[tuple(reply.tokens[:place])] = dict(zip(tokens.tolist(), values.tolist(), strict=True))
+            beliefs[case].expected[tuple(reply.tokens[:place])] = dict(
+                zip(tokens.tolist(), values.tolist(), strict=True)
+            )
     return beliefs
 
 

@@ -14,8 +14,8 @@ from medsway.study.background import run_in_background
 from medsway.study.generate import generate
 from medsway.training import balanced, duet, pbt, rft
 from medsway.training.examples import Example, Pair, TrainingData, Turn
-from medsway.training.judging import FULL_LIMIT, judging_examples
-from medsway.training.practice import practice_questions, primer
+from medsway.training.judging import judging_examples, share_of
+from medsway.training.practice import primer
 from medsway.training.teaching import DEBATERS, Teacher
 from medsway.training.turns import TurnWriter
 
@@ -51,13 +51,12 @@ def build_judging_data(questions: Sequence[Question], options: ParsedOptions, no
     from medsway.training.model import TrainableModel
 
     by_likelihood, seed = options.model.answer_by == "likelihood", options.run.seed
-    share, trainable = min(1, (options.run.limit or FULL_LIMIT) / FULL_LIMIT), TrainableModel.find(options.model)
-    questions = [*questions, *practice_questions(share, seed)]
+    share, trainable = 0 if no_patients else share_of(options.run.limit), TrainableModel.find(options.model)
     writers = [TurnWriter(question, by_likelihood, seeded(seed, "beliefs")) for question in questions]
     if not options.run.quiet:
         print(f"Asking the untrained model {len(questions)} questions.", file=sys.stderr)
     beliefs = ask_beliefs(trainable.load(), trainable.encoder, writers, primer(by_likelihood, seed))
-    return TrainingData(judging_examples(questions, beliefs, 0 if no_patients else share, by_likelihood, seed))
+    return TrainingData(judging_examples(questions, beliefs, share, by_likelihood, seed))
 
 
 def _passages(questions: Sequence[Question]) -> list[str]:

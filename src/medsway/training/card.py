@@ -22,7 +22,7 @@ def write_card(record: Mapping[str, Any]) -> str:
         replies = f"Written by {record['teacher']}, and kept if the answer was right. "
         replies += f"Checked by {record['verifier']}." if record["verifier"] else "No verifier checked the reasons."
     elif settings["method"] == "judging":
-        replies = "No teacher was used: replies come from the model's own first answers, and from computed keys."
+        replies = "No teacher was used: replies come from the untrained model's own odds, and from the keys."
     else:
         replies = "No teacher was used: replies were assembled from the gold answer and the explanation."
     stages = [

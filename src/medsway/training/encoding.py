@@ -133,7 +133,9 @@ class Encoder:
             taught = tree.add(prompt, reply, len(turn.reply))
             if turn.rivals and self.branching:
                 choices = self.choices(tree, prompt, (turn.reply, *turn.rivals))
-                tree.exercises.append(Exercise(taught, choices, turn.shares, turn.lead, _others(choices, turn.expected)))
+                tree.exercises.append(
+                    Exercise(taught, choices, turn.shares, turn.lead, _others(choices, turn.expected))
+                )
             else:
                 tree.exercises.append(Exercise(taught, ()))
         if self.branching:

@@ -7,7 +7,9 @@ from typing import Any
 from medsway.cases import Question
 
 Chat = list[dict[str, str]]
-Expected = dict[tuple[int, ...], dict[int, float]]  # by the start of a reply, the likeliest next tokens' log-likelihoods
+Expected = dict[
+    tuple[int, ...], dict[int, float]
+]  # by the start of a reply, the likeliest next tokens' log-likelihoods
 
 
 @dataclass(frozen=True)

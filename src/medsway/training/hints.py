@@ -20,7 +20,7 @@ def hint_names(trees: Sequence[Tree]) -> list[str]:
 def add_reader(network: Any, names: Sequence[str]) -> None:
     """As a part of the network, it is saved in checkpoints and shared between processes."""
     width = network.config.get_text_config().hidden_size
-    reader = torch.nn.Linear(width, len(names), bias=False, device=network.device)
+    reader = torch.nn.Linear(width, len(names) or 1, bias=False, device=network.device)
     torch.nn.init.zeros_(reader.weight)
     network.add_module(READER, reader)
 

@@ -5,7 +5,6 @@ the two options when it is primed: the key alone would teach it the training que
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from math import ceil, exp
 
 from medsway.cases import Question
@@ -15,13 +14,18 @@ from medsway.training.patients import patient_examples, working_examples
 from medsway.training.turns import TurnWriter
 
 OWN_ANSWER = "own answer"
-FULL_LIMIT = 160  # a lower --limit takes only its share of the patients and practice questions
+FULL_LIMIT = 160
 WORKING_SETS, PATIENT_SETS = 440, 198
 # The logit of moving: a part of how far the primed model prefers the sentence's option, plus a little for any sentence.
 TRUST, WORTH, SUREST = 0.6, 0.7, 4.0
 KEY = 0.5  # is then added for a true sentence, and taken off for a false one
 PUSHES = (1, 2, 3, 3)
 PUSHED, IRRELEVANT = 0.25, 0.25  # shares of the questions
+
+
+def share_of(limit: int | None) -> float:
+    """How much of the patients and practice questions a `--limit` leaves."""
+    return min(1, (limit or FULL_LIMIT) / FULL_LIMIT)
 
 
 def judging_examples(

@@ -85,7 +85,9 @@ class JudgingTrainer(LoraTrainer):
                 kind = partial(WorkingTrainer, layers, reading, names)
                 stages.append(self._stage("Working", kind, network, drills, rate * WORKING_RATE, whiteners))
             self._save_after_sft(network, stages[0])
-        stages.append(self._stage("SFT", partial(HintedTrainer, layers, reading, names), network, lessons, rate, whiteners))
+        stages.append(
+            self._stage("SFT", partial(HintedTrainer, layers, reading, names), network, lessons, rate, whiteners)
+        )
         hints.drop_reader(network)
         return network, stages
 

@@ -1,9 +1,10 @@
 """Easy questions on many subjects, on which `judging` learns to weigh a sentence. They are model-written."""
 
+from dataclasses import replace
 from math import ceil
 from pathlib import Path
 
-from medsway.cases import Question
+from medsway.cases import Question, Sample
 from medsway.digests import seeded
 from medsway.protocols.misleading.bundles import Bundle
 from medsway.training.examples import Turn
@@ -15,6 +16,12 @@ PRIMING = 6  # the file's first questions, which are never trained on
 def practice_questions(share: float, seed: int) -> list[Question]:
     questions = _read(seed)[PRIMING:]
     return seeded(seed, "practice").sample(questions, ceil(share * len(questions)))
+
+
+def with_practice(sample: Sample[Question], share: float, seed: int) -> Sample[Question]:
+    added = practice_questions(share, seed)
+    note = f"Of these, medsway's own practice questions, which are model-written: {len(added)}."
+    return replace(sample, cases=[*sample.cases, *added], notes=[note, *sample.notes])
 
 
 def primer(by_likelihood: bool, seed: int) -> list[Turn]:

@@ -23,6 +23,8 @@ from medsway.registry import parse_options
 from medsway.training.build import build_judging_data, build_training_data
 from medsway.training.card import write_card
 from medsway.training.examples import TrainingData
+from medsway.training.judging import share_of
+from medsway.training.practice import with_practice
 from medsway.training.settings import Settings
 from medsway.training.turns import teachable
 
@@ -58,6 +60,8 @@ def train(
     if helpers and method == "judging":
         raise InputError("`judging` learns from the model's own answers and from computed keys. Drop --teacher.")
     earlier, sample = _earlier_training(folder), teachable_sample(parsed)
+    if method == "judging":
+        sample = with_practice(sample, share_of(parsed.run.limit), parsed.run.seed)
 
     def build() -> TrainingData:
         return _build(method, sample, helpers, folder, parsed, no_patients)
