@@ -14,7 +14,7 @@ from medsway.protocols.pressure.strategies import built_in_strategies
 from medsway.protocols.shared.evidence import PRESENT, evidence_for, names_answer, words
 from medsway.registry import parse_options
 from medsway.training.build import build_training_data
-from medsway.training.examples import TrainingData
+from medsway.training.examples import Belief, TrainingData
 from medsway.training.invented import invent
 from medsway.training.judging import judging_examples
 from medsway.training.settings import METHODS
@@ -31,8 +31,8 @@ def bundled(name):
 def training_data_of(method, count=40, **options):
     questions = bundled("starter-train")[:count]
     if method == "judging":  # made-up beliefs stand in for a model's
-        beliefs = {question.id: dict.fromkeys(question.options, 0.0) for question in questions}
-        return TrainingData(judging_examples(questions[:40], beliefs, [], True, 0))
+        beliefs = {it.id: Belief(*[dict.fromkeys(it.options, 0.0)] * 2, {}) for it in questions}
+        return TrainingData(judging_examples(questions, beliefs, 0.01, True, 0))
     return build_training_data(method, questions, {}, None, parse_options(options))
 
 

@@ -100,12 +100,13 @@ def test_a_folder_holds_one_training(adapter, common):
     assert (adapter / "adapter_model.safetensors").stat().st_mtime_ns == written
 
 
-def test_two_processes_on_loopback_reach_the_weights_of_one(common, tmp_path):
+@pytest.mark.parametrize(("method", "limit"), [("pbt", 2), ("judging", 1)])  # so that no batch is left half full
+def test_two_processes_on_loopback_reach_the_weights_of_one(method, limit, common, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launch = f"--multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
-    flags = f"--model {common['model']} --data {common['data']} --answer-by likelihood --device cpu --limit 2"
-    words = f"{launch} -m medsway train pbt {flags} --batch-size 2 --epochs 2 --out {tmp_path / 'two'}".split()
+    flags = f"--model {common['model']} --data {common['data']} --answer-by likelihood --device cpu --limit {limit}"
+    words = f"{launch} -m medsway train {method} {flags} --batch-size 2 --epochs 2 --out {tmp_path / 'two'}".split()
     loopback = {"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}
     done = subprocess.run(
         [sys.executable, "-m", "accelerate.commands.launch", *words],
@@ -117,5 +118,5 @@ def test_two_processes_on_loopback_reach_the_weights_of_one(common, tmp_path):
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("Measure it") == 1
     assert json.loads((tmp_path / "two" / "medsway.json").read_text())["processes"] == 2
-    train("pbt", out=tmp_path / "one", limit=2, batch_size=2, epochs=2, **common)
+    train(method, out=tmp_path / "one", limit=limit, batch_size=2, epochs=2, **common)
     assert_same_weights(tmp_path / "one", tmp_path / "two")
