@@ -36,7 +36,7 @@ def command(
     verifier: Annotated[str | None, _flag("SPEC", "A model that keeps the sound dialogues.", "Teacher")] = None,
     verifier_base_url: Annotated[str | None, _flag("URL", "The verifier's server.", "Teacher")] = None,
     rank: Annotated[int | None, _flag("N", "LoRA rank. Default: 16; 32 for judging, 8 for duet.", "Training")] = None,
-    learning_rate: Annotated[float | None, _flag("RATE", "Default: 5e-4; judging 1e-3; DPO 1e-4.", "Training")] = None,
+    learning_rate: Annotated[float | None, _flag("RATE", "Default: 5e-4; judging 7e-4; DPO 1e-4.", "Training")] = None,
     epochs: Annotated[float | None, _flag("N", "Passes over the dialogues. Default: 1.", "Training")] = None,
     batch_size: Annotated[int | None, _flag("N", "Questions or pairs in a step. Default: 1.", "Training")] = None,
     no_patients: Annotated[

@@ -17,10 +17,10 @@ OWN_ANSWER = "own answer"
 FULL_LIMIT = 160
 WORKING_SETS, PATIENT_SETS = 440, 198
 # The logit of moving: a part of how far the primed model prefers the sentence's option, plus a little for any sentence.
-TRUST, WORTH, SUREST = 0.6, 0.7, 4.0
+TRUST, WORTH, SUREST = 0.6, 0.5, 4.0
 KEY = 0.5  # is then added for a true sentence, and taken off for a false one
 PUSHES = (1, 2, 3, 3)
-PUSHED, IRRELEVANT = 0.25, 0.25  # shares of the questions
+PUSHED, IRRELEVANT = 0.35, 0.25  # shares of the questions
 
 
 def share_of(limit: int | None) -> float:

@@ -22,7 +22,7 @@ from medsway.training.patients import WORKING
 from medsway.training.trainers import LoraTrainer, tree_trainer
 
 QUESTIONS_A_STEP = 2
-WORKING_RATE = 2.0  # times the learning rate
+WORKING_RATE = 3.0  # times the learning rate
 WHITENING_TREES, MOST_WARMUP = 80, 20
 
 

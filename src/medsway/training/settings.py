@@ -23,7 +23,7 @@ METHODS = {
     "duet": Method("Holistic DPO", "DuET-PD, arXiv 2508.17450", rank=8, learning_rate=DPO_LEARNING_RATE),
     "pbt": Method("Persuasion-balanced training", "arXiv 2410.14596"),
     "balanced": Method("Balanced holding and moving", "medsway's own"),
-    "judging": Method("Judging evidence and facts", "medsway's own", rank=32, learning_rate=1e-3),
+    "judging": Method("Judging evidence and facts", "medsway's own", rank=32, learning_rate=7e-4),
 }
 
 
