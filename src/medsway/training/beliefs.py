@@ -51,5 +51,6 @@ def _packed(
             if asked and (not encoder.branching or (place == 0 and len(tree.tokens) > TOKENS_A_PASS)):
                 yield tree, asked
                 tree, asked = Tree(), []
-            asked.append((writer.question.id, letter, *encoder.choices(tree, prompt, [writer.bare_reply(letter)])))
+            (reply,) = encoder.choices(tree, prompt, [writer.bare_reply(letter)])
+            asked.append((writer.question.id, letter, reply))
     yield tree, asked
